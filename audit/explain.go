@@ -12,7 +12,7 @@ import (
 	"botaudit/site"
 )
 
-// Explanation is why a URL has its outcome for some bots.
+// Explanation is why a URL has its outcome for some bots. Its Hits has their last visits: bots that came are explained apart.
 type Explanation struct {
 	Verdict
 	Bots       site.BotSet
@@ -43,6 +43,7 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 		reachable  bool
 		status     int
 		borrowed   string // the other bot whose request it rests on
+		visitor    int    // the bot whose hits in the logs it shows, if it has any
 	}
 	explanations := map[int]Explanation{}
 	for bot := range bots.All() {
@@ -59,7 +60,11 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 		if borrowed == a.view.requesters[bot].name {
 			borrowed = ""
 		}
-		return outcome{e.Index, e.Rule, e.Group, e.Target, directives, e.Reachable, e.Status, borrowed}
+		visitor := -1
+		if e.Hits != nil && e.Hits.Count > 0 {
+			visitor = a.view.loggedAs[bot]
+		}
+		return outcome{e.Index, e.Rule, e.Group, e.Target, directives, e.Reachable, e.Status, borrowed, visitor}
 	}) {
 		e := explanations[sharing.First()]
 		e.Bots, e.Path = sharing, a.view.pathTo(e.ID, sharing.First())

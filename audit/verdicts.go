@@ -117,6 +117,7 @@ type Verdict struct {
 	Inlinks      int
 	InSitemap    bool
 	InList       bool      // the user named it, with --urls or --redirects
+	Hits         *URLHits  // from the access logs; nil without them, and for a bot that they cannot show
 	Note         lang.Text // why something was not checked, or what failed
 }
 
@@ -190,6 +191,7 @@ func (a *Audit) Verdict(id site.ID, bot int) Verdict {
 	row := Verdict{
 		ID: id, URL: v.URL(id), Bot: bot, Crawl: CrawlUnknown, Index: v.indexBy(id, answer, bot), Directives: []string{},
 		Reachable: v.reach.At(id).Has(bot), Inlinks: a.inlinks.of(id, bot), InSitemap: v.listed.Get(id).Has(bot), InList: v.inList(id),
+		Hits: v.hitsAt(id, bot),
 	}
 	if !v.isPage(id) {
 		row.Reachable = v.usingResource(id).Has(bot)

@@ -17,6 +17,7 @@ type view struct {
 	intentionalBlocks
 	content
 	listMarks
+	logView
 	files                   []RobotsFile
 	requesters              []requester // by bot
 	previewing              site.BotSet // the bots that make link previews
@@ -74,6 +75,7 @@ func newView(crawl *site.Crawl) (*view, error) {
 	v.faultyCanonicals = sync.OnceValue(v.findFaultyCanonicals)
 	v.blockedSpaces = sync.OnceValue(v.findBlockedSpaces)
 	v.listMarks, v.faultyRedirects = markList(access), sync.OnceValue(v.findFaultyRedirects)
+	v.logView = newLogView(crawl.Logs, access.Run)
 	v.previewing = v.Where(func(b site.Bot) bool { return b.Purpose == robots.Preview })
 	v.mustIndex, err = weburl.ParsePatterns(crawl.Settings.MustIndex)
 	if err != nil {

@@ -143,3 +143,8 @@ func (b Bot) Fetcher() Bot {
 func (b Bot) DirectiveNames() []string {
 	return append([]string{strings.ToLower(b.Token)}, b.MetaNames...)
 }
+
+// NamesItself reports whether the bot's User-Agent has its token, so that an access log can show its requests.
+func (b Bot) NamesItself() bool {
+	return !b.ControlOnly && strings.Contains(strings.ToLower(b.UserAgent), strings.ToLower(b.Token))
+}

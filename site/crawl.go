@@ -32,6 +32,8 @@ type Crawl struct {
 	SpotChecks *SpotChecks
 	// HadCredentials says that requests carried a login or another secret, which is itself never kept.
 	HadCredentials bool
+	// Logs is nil unless access logs were given.
+	Logs *Logs
 
 	*records
 	unsaved Batch
