@@ -110,22 +110,17 @@ func (c *crawler) checkMadeUp(ctx context.Context) (check *site.SpotCheck) {
 
 // spotCheck requests a URL and records nothing. It returns nil if the answer is about our pace, or the crawl is being stopped.
 func (c *crawler) spotCheck(ctx context.Context, id site.ID, url string, as identity) *site.SpotCheck {
-	r := pageRequest{task: task{id: id}, url: url, as: as}
-	c.shared.with(func(f *frontier) { r.scope = f.Scope })
+	r := pageRequest{task: task{id: id}, url: url, as: as, isLong: id == 0 || id == c.spot.start}
 	if id == 0 {
 		r.kind = retried // one try, since many sites fail on a missing page
 	}
-	got := c.client.get(ctx, c.requestFor(r))
-	if got.status == http.StatusTooManyRequests || errors.Is(got.err, errThrottled) || ctx.Err() != nil {
+	page := c.peek(ctx, r)
+	if page.raw.status == http.StatusTooManyRequests || errors.Is(page.raw.err, errThrottled) || ctx.Err() != nil {
 		return nil
 	}
-	work := c.workspaces.Get().(*workspace)
-	defer c.workspaces.Put(work)
-	r.isLong = id == 0 || id == c.spot.start
-	page := c.read(ctx, work, r, got)
 	check := &site.SpotCheck{URL: id, For: as.bots, Properties: *page.Properties, Template: page.Template}
 	check.Withheld = nil // these may name the made-up URL
-	if location, ok := c.client.location(url, got); ok {
+	if location, ok := c.client.location(url, page.raw); ok {
 		check.Location = location
 	}
 	return check
