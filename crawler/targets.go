@@ -28,6 +28,7 @@ type targets struct {
 	fromHeaders int      // how many at the start of the list came from headers
 	origins     []string // in scope, each with a slash; their robots.txt is needed
 	links       []site.Link
+	texts       [][]byte
 }
 
 func (t *targets) reset(scope *graph.Scope) {
@@ -38,34 +39,40 @@ func (t *targets) url(entry *target) []byte { return t.urls[entry.start:entry.en
 
 // number gives each target its ID.
 func (t *targets) number(crawl *site.Crawl) site.Links {
-	t.links = t.links[:0]
+	t.links, t.texts = t.links[:0], t.texts[:0]
 	for i := range t.list {
-		entry := &t.list[i]
-		entry.To = crawl.AddURL(t.url(entry))
-		t.links = append(t.links, entry.Link)
+		t.texts = append(t.texts, t.url(&t.list[i]))
 	}
+	crawl.AddURLs(t.texts, func(i int, id site.ID) {
+		t.list[i].To = id
+		t.links = append(t.links, t.list[i].Link)
+	})
 	return site.NewLinks(t.links)
 }
 
 // resolve adds a page's references.
 func (t *targets) resolve(page string, base *weburl.Base, references []extract.Reference) {
 	// Pages link to the same URL many times. This remembers, by hash, most of the references that were taken.
-	var taken [512]*extract.Reference
+	var taken [512]int32 // positions, from 1
 	for i := range references {
 		ref := &references[i]
 		if hash := bytes.IndexByte(ref.Href, '#'); hash >= 0 {
 			ref.Href = ref.Href[:hash+1]
 		}
 		slot := &taken[xxhash.Sum64(ref.Href)%uint64(len(taken))]
-		if previous := *slot; previous != nil && ref.Kind == previous.Kind && ref.LinkTraits == previous.LinkTraits && bytes.Equal(ref.Href, previous.Href) {
+		if *slot != 0 && isSameReference(ref, &references[*slot-1]) {
 			continue
 		}
-		*slot = ref
+		*slot = int32(i + 1)
 		extended, ok := base.Append(t.urls, ref.Href)
 		if ok && (ref.Kind.IsCanonical() || string(extended[len(t.urls):]) != page) {
 			t.add(extended, target{Link: site.Link{Kind: ref.Kind, LinkTraits: ref.LinkTraits}, label: ref.Label})
 		}
 	}
+}
+
+func isSameReference(a, b *extract.Reference) bool {
+	return a.Kind == b.Kind && a.LinkTraits == b.LinkTraits && bytes.Equal(a.Href, b.Href)
 }
 
 func (t *targets) addURL(url string, entry target) { t.add(append(t.urls, url...), entry) }

@@ -88,7 +88,9 @@ func (c *Crawl) TakeBatch() (Batch, bool) {
 // Replay adds a batch that TakeBatch gave.
 func (c *Crawl) Replay(b Batch) {
 	for _, url := range b.URLs {
-		c.addURL([]byte(url))
+		if int(c.urls.Add([]byte(url))) == c.byURL.Len() {
+			c.addURLRecord()
+		}
 	}
 	for _, response := range b.Responses {
 		c.addResponse(response, c.propertiesNumber(response.Properties))

@@ -43,6 +43,7 @@ type Crawl struct {
 // records is the part of a crawl that grows with the site.
 type records struct {
 	urls       packed.Table
+	numbers    []uint32 // reused
 	byURL      packed.List[urlRecord]
 	texts      packed.Arena
 	sitemapsAt map[string][]int // positions in Crawl.Sitemaps, by URL
@@ -94,20 +95,27 @@ func Path(url string) string { return weburl.Path(url) }
 
 // AddURL returns the ID of a normalised URL, adding it if it is new.
 func (c *Crawl) AddURL(url []byte) ID {
-	id, isNew := c.addURL(url)
-	if isNew {
-		c.unsaved.URLs, c.changed = append(c.unsaved.URLs, c.URL(id)), true
-	}
+	id := ID(c.urls.Add(url))
+	c.noteNewURLs()
 	return id
 }
 
-func (c *Crawl) addURL(url []byte) (ID, bool) {
-	number, isNew := c.urls.Add(url)
-	if isNew {
-		c.byURL.Add(urlRecord{anchorRank: math.MaxUint32})
+// AddURLs calls found with the position and ID of each URL. For many, it is quicker than AddURL.
+func (c *Crawl) AddURLs(urls [][]byte, found func(int, ID)) {
+	c.numbers = c.urls.AddAll(c.numbers[:0], urls)
+	c.noteNewURLs()
+	for i, number := range c.numbers {
+		found(i, ID(number))
 	}
-	return ID(number), isNew
 }
+
+func (c *Crawl) noteNewURLs() {
+	for c.byURL.Len() < c.urls.Len() {
+		c.unsaved.URLs, c.changed = append(c.unsaved.URLs, c.URL(c.addURLRecord())), true
+	}
+}
+
+func (c *Crawl) addURLRecord() ID { return ID(c.byURL.Add(urlRecord{anchorRank: math.MaxUint32})) }
 
 // Page returns what was recorded about a URL.
 func (c *Crawl) Page(id ID) Page {

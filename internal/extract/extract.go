@@ -82,7 +82,7 @@ func (e *Reader) walk(s *scanner, place metatags.Place, lateFrom int) {
 		if place == metatags.Head && inertDepth == 0 && endsHead(s) {
 			place = metatags.Body
 		}
-		if len(s.text) > 0 && inertDepth == 0 && place != metatags.Noscript {
+		if s.hasText && inertDepth == 0 && place != metatags.Noscript {
 			e.page.addText(s.text)
 		}
 		switch {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"encoding/binary"
 
 	"golang.org/x/net/html"
 )
@@ -15,6 +16,7 @@ type scanner struct {
 	xml bool // the page is XHTML, in which any element can close itself
 
 	text        []byte // between the previous token and this one
+	hasText     bool   // text is more than a line feed
 	element     element
 	closing     bool
 	selfClosing bool
@@ -55,47 +57,51 @@ func skipUntil(doc []byte, at int, class uint8) int {
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 
+// oneIf turns a test into a number without a branch. Mispredicted branches are most of a scanner's time.
+func oneIf(test bool) int {
+	if test {
+		return 1
+	}
+	return 0
+}
+
 // next moves to the next tag. A comment or doctype is a closing tag of no element.
 // At the end it returns false, with the last text.
 func (s *scanner) next() bool {
 	doc, from := s.doc, s.at
-	for at := from; ; at++ {
-		if at+1 < len(doc) && doc[at] == '\n' {
-			at++ // most text between tags is one line feed, which is not worth a search
-		}
-		if at < len(doc) && doc[at] != '<' {
-			if skip := bytes.IndexByte(doc[at:], '<'); skip >= 0 {
-				at += skip
-			} else {
-				at = len(doc)
+	s.hasText = false
+	for at := from; at+2 < len(doc); at++ {
+		at += oneIf(doc[at] == '\n') // most text between tags is one line feed, which is not worth a search
+		if doc[at] != '<' {
+			skip := bytes.IndexByte(doc[at:], '<')
+			if skip < 0 {
+				break
 			}
+			at, s.hasText = at+skip, true
 		}
 		if at+2 >= len(doc) {
-			s.text, s.at = doc[from:], len(doc)
-			return false
+			break
 		}
 		s.text, s.start = doc[from:at], at
-		switch c := doc[at+1]; {
-		case isLetter(c):
-			return s.readTag(at+1, false)
-		case c == '/' && isLetter(doc[at+2]):
-			return s.readTag(at+2, true)
-		case c == '/' || c == '!' || c == '?':
+		closing := doc[at+1] == '/'
+		if nameAt := at + 1 + oneIf(closing); isLetter(doc[nameAt]) {
+			return s.readTag(nameAt, closing)
+		}
+		if closing || doc[at+1] == '!' || doc[at+1] == '?' {
 			s.element, s.closing, s.at = otherElement, true, s.commentEnd(at)
 			return true
 		}
+		s.hasText = true
 	}
+	s.text, s.at = doc[from:], len(doc)
+	return false
 }
 
 func (s *scanner) readTag(nameAt int, closing bool) bool {
 	doc := s.doc
-	element, at := readName(doc, nameAt)
-	name := doc[nameAt:at]
+	element, nameEnd := readName(doc, nameAt)
 	s.element, s.closing, s.attributes = element, closing, s.attributes[:0]
-	selfClosing := false
-	if s.element == otherElement {
-		at = skipQuotedAttributes(doc, at)
-	}
+	at, selfClosing := nameEnd, false
 	if at == len(doc) || doc[at] != '>' {
 		at, selfClosing = s.readAttributes(at)
 		if at == len(doc) {
@@ -105,15 +111,15 @@ func (s *scanner) readTag(nameAt int, closing bool) bool {
 	}
 	s.at, s.end, s.selfClosing = at+1, at+1, selfClosing
 	switch {
-	case s.element < iframeElement:
-	case s.element == foreignElement && closing:
+	case element < iframeElement:
+	case element == foreignElement && closing:
 		s.foreignDepth = max(0, s.foreignDepth-1)
-	case s.element == foreignElement && !selfClosing:
+	case element == foreignElement && !selfClosing:
 		s.foreignDepth++
-	case closing || selfClosing && s.followsXML() || s.element > plaintextElement:
+	case closing || selfClosing && s.followsXML() || element > plaintextElement:
 		s.content = nil
 	default:
-		s.at = s.textEnd(name)
+		s.at = s.textEnd(doc[nameAt:nameEnd])
 		s.content = doc[s.end:s.at]
 	}
 	return true
@@ -121,25 +127,25 @@ func (s *scanner) readTag(nameAt int, closing bool) bool {
 
 func (s *scanner) followsXML() bool { return s.xml || s.foreignDepth > 0 }
 
-// skipQuotedAttributes passes over attributes of the usual form, name="value", and stops before any other.
-func skipQuotedAttributes(doc []byte, at int) int {
-	for at < len(doc) && doc[at] == ' ' {
-		nameEnd := skipUntil(doc, at+1, spaceByte|slashByte|closeByte|equalsByte)
-		if nameEnd == at+1 || nameEnd+2 >= len(doc) || doc[nameEnd] != '=' || doc[nameEnd+1] != '"' {
+// readAttributes returns the place of the tag's ">", or the document's end.
+func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
+	doc := s.doc
+	// Nearly all attributes have the form name="value", with a short name.
+	for at+11 < len(doc) && doc[at] == ' ' {
+		nameEnd := at + 1 + leadingLetters(binary.LittleEndian.Uint64(doc[at+1:]))
+		if nameEnd == at+1 || doc[nameEnd] != '=' || doc[nameEnd+1] != '"' {
 			break
 		}
 		length := bytes.IndexByte(doc[nameEnd+2:], '"')
 		if length < 0 {
 			break
 		}
+		s.keep(doc[at+1:nameEnd], doc[nameEnd+2:][:length])
 		at = nameEnd + length + 3
 	}
-	return at
-}
-
-// readAttributes returns the place of the tag's ">", or the document's end.
-func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
-	doc := s.doc
+	if at < len(doc) && doc[at] == '>' {
+		return at, false
+	}
 	for {
 		gap := at
 		at = skipWhile(doc, at, spaceByte|slashByte)
@@ -162,9 +168,13 @@ func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
 				value, at = doc[at:valueEnd], valueEnd
 			}
 		}
-		if s.element != otherElement {
-			s.attributes = append(s.attributes, attribute{name, value})
-		}
+		s.keep(name, value)
+	}
+}
+
+func (s *scanner) keep(name, value []byte) {
+	if s.element != otherElement {
+		s.attributes = append(s.attributes, attribute{name, value})
 	}
 }
 

@@ -52,7 +52,7 @@ func readName(doc []byte, at int) (element, int) {
 	// Nearly every name is a few letters. Reading those as one word avoids a branch for each.
 	if at+8 <= len(doc) {
 		word := binary.LittleEndian.Uint64(doc[at:])
-		length := bits.TrailingZeros64(^word&letterBits) / 8
+		length := leadingLetters(word)
 		if length < 8 && byteClass[doc[at+length]]&(spaceByte|slashByte|closeByte) != 0 {
 			return shortNames.find((word | lowerCaseBits) & (1<<(8*length) - 1)), at + length
 		}
@@ -73,6 +73,9 @@ func readName(doc []byte, at int) (element, int) {
 
 // In each byte of a word: the bit that letters have and the bytes that end a name lack, and the bit that makes a letter lower case.
 const letterBits, lowerCaseBits = 0x4040404040404040, 0x2020202020202020
+
+// leadingLetters counts a word's first bytes that cannot end a name.
+func leadingLetters(word uint64) int { return bits.TrailingZeros64(^word&letterBits) / 8 }
 
 // wordTable finds a name of up to eight bytes with one comparison, since its multiplier gives each a slot of its own.
 type wordTable struct {

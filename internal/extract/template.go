@@ -93,7 +93,7 @@ func appendConstantWords(kept, text []byte, e echo) []byte {
 
 // isName reports whether a word is the name, perhaps in quotes or before a full stop.
 func (e echo) isName(word []byte) bool {
-	if e.name == "" || len(word) < len(e.name) {
+	if e.name == "" || len(word) < len(e.name) || !bytes.Contains(word, []byte(e.name)) {
 		return false
 	}
 	word = bytes.TrimRight(word, ".,:!?")

@@ -1,6 +1,7 @@
 package packed
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -11,21 +12,26 @@ import (
 
 func TestTableAgreesWithAMap(t *testing.T) {
 	random, table, numbers := rand.New(rand.NewPCG(1, 2)), NewTable(), map[string]uint32{}
-	for i := range 30_000 {
-		text := fmt.Sprint("https://example.com/", random.IntN(20_000))
-		if i%3000 == 0 {
-			text += strings.Repeat("x", 1<<random.IntN(22))
+	for range 1000 {
+		var texts [][]byte
+		var want []uint32
+		for range random.IntN(80) {
+			text := fmt.Sprint("https://example.com/", random.IntN(2*len(numbers)+10))
+			if random.IntN(3000) == 0 {
+				text += strings.Repeat("x", 1<<random.IntN(22))
+			}
+			if len(texts) == 0 {
+				require.Equal(t, numbers[text], table.Find(text))
+			}
+			numbers[text] = cmp.Or(numbers[text], uint32(len(numbers)+1))
+			texts, want = append(texts, []byte(text)), append(want, numbers[text])
 		}
-		require.Equal(t, numbers[text], table.Find(text))
-		number, isNew := table.Add([]byte(text))
-		require.Equal(t, numbers[text] == 0, isNew)
-		if isNew {
-			numbers[text] = uint32(len(numbers) + 1)
-		}
-		require.Equal(t, numbers[text], number)
+		require.Equal(t, want, table.AddAll(nil, texts))
+		require.Equal(t, len(numbers)+1, table.Len())
 	}
 	for text, number := range numbers {
 		require.Equal(t, text, table.Text(number))
+		require.Equal(t, number, table.Add([]byte(text)))
 	}
 	require.Empty(t, table.Text(0))
 }
