@@ -1,18 +1,67 @@
 package audit_test
 
 import (
+	"fmt"
 	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"botaudit/audit/diff"
 	"botaudit/internal/sitetest"
+	"botaudit/site"
 )
 
 func TestARandomPageIsNotServedDifferently(t *testing.T) {
 	t.Parallel()
-	found302 := func(to string) sitetest.Reply { return status(http.StatusFound).With("Location", to) }
-	varying := sitetest.ByAgent("GPTBot", found302("/a"), found302("/"))
-	f := serve(t, routes{"/": linking("/wiki/Special:Random", "/offers"), "/wiki/Special:Random": varying, "/offers": varying})
-	assert.Equal(t, []string{"served-differently /offers"}, found(f.audit(bots("googlebot", "gptbot")), "served-differently"))
+	inTurn := func(targets ...string) http.Handler {
+		var asked atomic.Int32
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			temporarily(targets[int(asked.Add(1)-1)%len(targets)]).ServeHTTP(w, r)
+		})
+	}
+	for _, sample := range []site.BotSample{{}, {Given: true, Size: 10}} {
+		f := serve(t, routes{
+			"/": linking("/lucky", "/unlucky", "/random"), "/robots.txt": text(""), "*": plain,
+			"/lucky": inTurn("/a", "/b", "/c"), "/unlucky": inTurn("/a", "/b", "/b", "/b", "/c"),
+			"/random": sitetest.ByAgent("GPTBot", temporarily("/a"), temporarily("/b")),
+		})
+		a := f.audit(bots("googlebot", "gptbot"), func(s *site.Settings) { s.BotSample = sample })
+		assert.Equal(t, []string{"served-differently /random"}, problems(a))
+	}
+}
+
+func TestTheDefaultSampleHasEverySection(t *testing.T) {
+	t.Parallel()
+	var pages []string
+	for section := range 2 * site.DefaultBotSample {
+		pages = append(pages, numbered(fmt.Sprintf("/s%d/", section), 3)...)
+	}
+	f := serve(t, routes{"/": linking(pages...), "*": plain})
+	f.audit(bots("googlebot", "ai-user"))
+	sections := map[string]int{}
+	for _, request := range f.Log() {
+		if strings.Contains(request.Header.Get("User-Agent"), "ChatGPT-User") && strings.Count(request.Target, "/") == 2 {
+			sections[strings.Split(request.Target, "/")[1]]++
+		}
+	}
+	assert.Len(t, sections, 2*site.DefaultBotSample)
+	assert.Equal(t, 1, sections["s0"])
+}
+
+func TestASampledBotThatIsLetInAgainRechecksEveryPage(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{"/": linking(numbered("/p/", 30)...), "/robots.txt": text(""), "/sitemap.xml": status(404), "*": sitetest.ByAgent("GPTBot", status(403), plain)})
+	options := []option{bots("googlebot", "gptbot"), func(s *site.Settings) { s.BotSample = site.BotSample{Given: true, Size: 5} }}
+	refused := f.audit(options...)
+	f.Change(routes{"*": plain})
+	d := compare(t, refused, f.audit(options...))
+	assert.Len(t, d.Findings[diff.Fixed], 30)
+	assert.Empty(t, d.Findings[diff.NotRechecked])
+
+	asked := len(f.Log())
+	f.audit(options...)
+	assert.Less(t, len(f.Log())-asked, 45, "the night after, it takes a sample again")
 }

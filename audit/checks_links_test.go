@@ -115,10 +115,11 @@ func TestURLsOutsideAFoldersBaseAreNotChecked(t *testing.T) {
 func TestWhatAHostsRulesHideIsNotChecked(t *testing.T) {
 	t.Parallel()
 	a := serve(t, nil).audit(folder(t, "https://example.com/", map[string]string{
-		"index.html": sitetest.Links("/api/a", "/a.html"), "a.html": canonical("/api/b") + "A",
+		"index.html": sitetest.Links("/api/a", "/api/c", "/api/d", "/api/e", "/a.html"), "a.html": canonical("/api/b") + "A",
 		"_redirects": "/api/* https://api.example/:splat 200\n" + strings.Repeat("/shop /de 302 Country=de\n", 50),
 	}))
 	assert.Empty(t, problems(a))
+	assert.Empty(t, a.Summary.Reasons(), "those URLs did not fail")
 	row := a.Verdict(a.Find("https://example.com/api/a"), 0)
 	assert.Equal(t, audit.Unknown, row.Index)
 	assert.Contains(t, row.Note.In(lang.Chinese), "未检查")

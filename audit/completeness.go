@@ -132,7 +132,7 @@ func (v *view) countPage(counts *pageCounts, answer graph.Answer, bot int) {
 	}
 	switch {
 	case answer.Barrier == site.StandIn: // it has a reason of its own
-	case answer.HasContent() && !isNotRendered(answer, bot), answer.Error == site.ErrorOutsideFolder:
+	case answer.HasContent() && !isNotRendered(answer, bot), answer.ServedElsewhere():
 	case v.singledOut[id].Has(bot):
 		counts.failed++
 		counts.singledOut++

@@ -132,6 +132,16 @@ func TestDiff(t *testing.T) {
 	}
 }
 
+func TestAFindingThatGrowsGraverIsNew(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{"/": linking("/a", "/c"), "/a": headed(canonical("/b")), "/b": redirect("/c"), "/c": plain})
+	warned := f.audit()
+	f.Change(routes{"/b": redirect("/a")})
+	looping := f.audit()
+	assert.Contains(t, changes(compare(t, warned, looping)), "new canonical-to-redirect /a")
+	assert.Empty(t, compare(t, looping, warned).Findings[diff.New])
+}
+
 func TestASideOriginWithoutRulesFixesNothing(t *testing.T) {
 	t.Parallel()
 	side := sitetest.Serve(t, routes{"/robots.txt": disallow("/x")})

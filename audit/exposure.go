@@ -25,9 +25,6 @@ func (v *view) exposed(answer graph.Answer) site.BotSet {
 	return bots.And(answer.Bots)
 }
 
-// IsWeighedByExposure reports whether a finding grows graver when the site starts to link to or list its URL, which is then a change.
-func (f *Finding) IsWeighedByExposure() bool { return f.Check.ID == "noindex-behind-disallow" }
-
 // blockedSpace is the pages that one rule keeps one bot from, of those that the bot is aware of.
 type blockedSpace struct {
 	pages, generated int

@@ -30,9 +30,9 @@ var (
 	unreadSitemaps  = say("A sitemap could not be read in full, so URLs that only it lists were not checked.", "有站点地图未能完整读取，仅列于其中的网址未被检查。")
 	foreignStarts   = lang.Counted("%d listed URL is on another host and was not checked; --allow-host adds a host.", "%d listed URLs are on other hosts and were not checked; --allow-host adds a host.", "列表中有 %d 个网址位于其他主机，未被检查；可用 --allow-host 添加主机。")
 	keptOutBots     = say("The server kept these bots out at the start, so no other page was checked for them: %s.", "服务器在起始处就拒绝了以下爬虫，因此未替它们检查其他网页：%s。")
-	sampledBots     = lang.Counted("%d bot was served like the others on a sample of %d URLs. Its other rows rest on another bot's request; --bot-sample all checks each.",
-		"%d bots were served alike on a sample of %d URLs. Their other rows rest on another bot's request; --bot-sample all checks each.",
-		"%d 个爬虫在 %d 个抽样网址上得到的响应一致，其余网址的结果取自另一爬虫的请求；可用 --bot-sample all 逐一检查。")
+	sampledBots     = lang.Counted("%d bot was served like the others on a sample of at least %d URLs. Its other rows rest on another bot's request; --bot-sample all checks each.",
+		"%d bots were served alike on a sample of at least %d URLs. Their other rows rest on another bot's request; --bot-sample all checks each.",
+		"%d 个爬虫在至少 %d 个抽样网址上得到的响应一致，其余网址的结果取自另一爬虫的请求；可用 --bot-sample all 逐一检查。")
 	underBlanket = lang.Counted("%d page has no robots tag but staging's blanket one. A noindex of its own may be merged into that tag, so it was not checked. Move the blanket noindex to an X-Robots-Tag header.",
 		"%d pages have no robots tag but staging's blanket one. A noindex of their own may be merged into that tag, so they were not checked. Move the blanket noindex to an X-Robots-Tag header.",
 		"%d 个网页只有预发布站点的全站 robots 标记。其自身的 noindex 可能已并入该标记，因此未被检查。请改用 X-Robots-Tag 响应头来设置全站 noindex。")

@@ -121,6 +121,31 @@ func TestAStandInSatisfiesNoIntent(t *testing.T) {
 	}
 }
 
+func TestAStandInThatBeginsDuringTheProbe(t *testing.T) {
+	t.Parallel()
+	for _, rules := range []sitetest.Reply{disallow("/p/"), disallow("/p/", "/botaudit")} {
+		var probed atomic.Int32
+		guarded := func(page http.Handler) http.Handler {
+			wall := firewall()
+			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if strings.HasPrefix(r.URL.Path, "/p/") && probed.Add(1) > 10 || probed.Load() > 10 {
+					wall.ServeHTTP(w, r)
+				} else {
+					page.ServeHTTP(w, r)
+				}
+			})
+		}
+		pages := shop(guarded(noindex), routes{"/robots.txt": rules, "/": guarded(linking("/a")), "/a": guarded(plain), sitetest.MadeUp: guarded(status(404))})
+		a := (&fixture{Site: sitetest.Serve(t, pages), t: t, concurrency: 1}).audit(probing)
+		assert.Equal(t, string(site.StandInPage), a.Summary.Reasons())
+		assert.Equal(t, 50, a.Coverage().BlockedNotProbed)
+	}
+
+	// Blocked pages may all be one login form.
+	pages := shop(loginForm, routes{"/robots.txt": disallow("/p/"), "/": linking("/a"), "/a": plain})
+	assert.Empty(t, serve(t, pages).audit(probing).Summary.Reasons())
+}
+
 func TestARenderedAppIsComplete(t *testing.T) {
 	t.Parallel()
 	f := &fixture{Site: sitetest.Serve(t, shop(appShell, routes{"/sitemap.xml": sitemap(numbered("/p/", 6)...)})), t: t}

@@ -96,7 +96,7 @@ func newCrawler(ctx context.Context, crawl *site.Crawl, options Options) (*crawl
 		botNames = append(botNames, bot.DirectiveNames()...)
 	}
 	botNames = slices.Compact(slices.Sorted(slices.Values(botNames)))
-	c.workspaces.New = func() any { return &workspace{reader: extract.NewReader(botNames)} }
+	c.workspaces.New = func() any { return &workspace{reader: extract.NewReader(botNames, c.client.scrubber)} }
 	c.shared.frontier = newFrontier(crawl, access, c.agents, options, func(queue *hostQueue) {
 		c.workers.Go(func() { c.work(ctx, queue) })
 	})
@@ -104,7 +104,7 @@ func newCrawler(ctx context.Context, crawl *site.Crawl, options Options) (*crawl
 	return c, err
 }
 
-// crawl is the order of work: the start page, the bots' own crawl, the previous run's pages, the closing checks, and the probe.
+// crawl is the order of work: the start page, the bots' own crawl, the previous run's pages, the probe, and the closing checks.
 func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 	accepted := false
 	c.shared.with(func(f *frontier) {
@@ -119,6 +119,10 @@ func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 		return nil
 	}
 	c.openSpotChecks(ctx, admitted)
+	wereDifferent, err := c.servedDifferentlyBefore()
+	if err != nil {
+		return err
+	}
 	// When the sample shows that some bots are served differently, the crawl is replayed.
 	// What is recorded already is not requested again.
 	for again := true; again && ctx.Err() == nil; {
@@ -130,7 +134,7 @@ func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 		c.followList(ctx, admitted)
 		c.reviewFailures(ctx)
 		c.retryLookalikes(ctx)
-		again = c.compareSamples(ctx)
+		again = c.compareSamples(ctx, wereDifferent)
 	}
 	previous, err := c.loadPrevious(admitted)
 	if err != nil {
@@ -138,11 +142,11 @@ func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 	}
 	c.recheck(ctx, previous)
 	c.reviewFailures(ctx)
-	c.closeSpotChecks(ctx)
 	if c.settings.ProbeBlocked {
 		c.shared.with(func(f *frontier) { f.startProbe(admitted) })
 		c.drain(ctx)
 	}
+	c.closeSpotChecks(ctx)
 	c.shared.with(func(f *frontier) { f.carryOver(previous) })
 	return nil
 }

@@ -51,7 +51,9 @@ type frontier struct {
 
 	// askAgain is the bots that must make a request of their own for a URL, though they have an answer there.
 	askAgain map[site.ID]site.BotSet
-	review   review
+	// sentTo is where a redirect led when it was last requested, while it is being repeated.
+	sentTo map[site.ID]string
+	review review
 	traversal
 }
 

@@ -64,6 +64,28 @@ func (c *crawler) loadPrevious(admitted site.BotSet) (previousAnswers, error) {
 	return r.answers, nil
 }
 
+// servedDifferentlyBefore returns the bots that the previous run would have sampled, had they been served like the others.
+func (c *crawler) servedDifferentlyBefore() (bots site.BotSet, err error) {
+	previous := c.options.Previous
+	if previous == nil {
+		return bots, nil
+	}
+	sampled := site.BotsWhere(previous.Bots, func(b site.Bot) bool { return b.Sampled })
+	if sampled.IsEmpty() {
+		return bots, nil
+	}
+	for batch, err := range previous.Batches {
+		if err != nil {
+			return bots, fmt.Errorf("reading the previous run: %w", err)
+		}
+		if batch.ServedAlike != nil {
+			bots = sampled.Without(*batch.ServedAlike)
+		}
+	}
+	c.shared.with(func(f *frontier) { bots = previous.SameBotsIn(f.Run)(bots) })
+	return bots, nil
+}
+
 func (r *previousReader) url(f *frontier, previous site.ID) string {
 	if id := r.ids[previous]; id != 0 {
 		return f.URL(id)

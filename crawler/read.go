@@ -55,7 +55,11 @@ func (c *crawler) readRedirect(work *workspace, r pageRequest, got response, pag
 	case (r.isStart || r.kind == browserTask) && weburl.LeadsToLogin(r.url, to):
 		page.Barrier = site.Login
 	default:
-		work.targets.addURL(to, target{Link: site.Link{Kind: site.Redirect}})
+		redirect := target{Link: site.Link{Kind: site.Redirect}}
+		work.targets.addURL(to, redirect)
+		if r.sentTo != "" && weburl.WithoutQueryValues(r.sentTo) != weburl.WithoutQueryValues(to) {
+			work.targets.addURL(r.sentTo, redirect)
+		}
 	}
 }
 

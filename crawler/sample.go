@@ -35,7 +35,9 @@ type candidate struct {
 
 // chooseSample picks a page of each section and of each kind, then of each kind within a section
 // and of each subsection, and then any others, until it has enough.
-func (f *frontier) chooseSample(size int) (sample []site.ID) {
+// Unless the user has set its size, it grows until it has every section and kind.
+func (f *frontier) chooseSample(setting site.BotSample) map[site.ID]bool {
+	size := setting.URLs()
 	var strata [4]map[stratum]candidate
 	for i := range strata {
 		strata[i] = map[stratum]candidate{}
@@ -43,11 +45,10 @@ func (f *frontier) chooseSample(size int) (sample []site.ID) {
 	var lowest []candidate
 	root := f.startFolder()
 	for id := range f.IDs() {
-		answer, found := f.SharedAnswer(id)
-		bots := f.reach.At(id).And(f.Borrowers).And(f.MayFetch(id))
-		if !found || answer.Fetch.Probe || bots.IsEmpty() || !f.LandedOn(id).IsEmpty() {
+		if !f.isSampleCandidate(id) {
 			continue
 		}
+		answer, _ := f.SharedAnswer(id)
 		page := candidate{id, xxhash.Sum64String(f.URL(id)), 1}
 		place := placeOf(f.URL(id), root)
 		place.kind.properties, place.kind.mayFetch = answer.Properties, f.MayFetch(id)
@@ -61,13 +62,27 @@ func (f *frontier) chooseSample(size int) (sample []site.ID) {
 		}
 	}
 	chosen := map[site.ID]bool{}
-	for _, page := range slices.Concat(alternate(strata[0], strata[1]), alternate(strata[2], strata[3]), lowest) {
-		if len(sample) < size && !chosen[page.id] {
-			chosen[page.id] = true
-			sample = append(sample, page.id)
+	take := func(pages []candidate, most int) {
+		for _, page := range pages {
+			if len(chosen) < most {
+				chosen[page.id] = true
+			}
 		}
 	}
-	return sample
+	if !setting.Given {
+		take(alternate(strata[0], strata[1]), maxDefaultSample)
+	}
+	take(slices.Concat(alternate(strata[0], strata[1]), alternate(strata[2], strata[3]), lowest), size)
+	return chosen
+}
+
+// maxDefaultSample keeps a site with a folder for each page from being crawled in full by every bot of a set.
+const maxDefaultSample = 1000
+
+// isSampleCandidate reports whether a sampled bot would take another's answer at a URL.
+func (f *frontier) isSampleCandidate(id site.ID) bool {
+	answer, found := f.SharedAnswer(id)
+	return found && !answer.Fetch.Probe && f.reach.At(id).And(f.Borrowers).Overlaps(f.MayFetch(id)) && f.LandedOn(id).IsEmpty()
 }
 
 // startFolder is the folder of the start URL. The folders in it are the site's sections.

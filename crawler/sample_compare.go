@@ -23,25 +23,34 @@ func (f *frontier) startSampling(admitted site.BotSet, startURLs []site.ID) {
 	}
 }
 
-// compareSamples has each sampled bot fetch the sample itself. It reports whether
-// any bot was served differently, and so has to be crawled in full.
-func (c *crawler) compareSamples(ctx context.Context) (differ bool) {
+// compareSamples has each sampled bot fetch the sample itself. For those that were served differently in the previous run,
+// that is every page, so that each finding is known to stand or to be fixed.
+// It reports whether any bot was served differently, and so has to be crawled in full.
+func (c *crawler) compareSamples(ctx context.Context, wereDifferent site.BotSet) (differ bool) {
 	var sample []site.ID
 	c.shared.with(func(f *frontier) {
 		if f.Borrowers.IsEmpty() {
 			return
 		}
-		sample = f.chooseSample(c.settings.BotSample.URLs())
-		for _, id := range sample {
-			bots := f.reach.At(id).And(f.Borrowers).And(f.MayFetch(id))
-			f.requireOwnRequest(id, bots)
-			f.dispatch(task{id: id, bots: bots})
+		chosen := f.chooseSample(c.settings.BotSample)
+		for id := range f.IDs() {
+			bots := wereDifferent
+			if chosen[id] {
+				bots = f.All
+			}
+			bots = bots.And(f.Borrowers).And(f.reach.At(id))
+			if !bots.IsEmpty() && f.isSampleCandidate(id) {
+				sample, bots = append(sample, id), bots.And(f.MayFetch(id))
+				f.requireOwnRequest(id, bots)
+				f.dispatch(task{id: id, bots: bots})
+			}
 		}
 		for _, landing := range f.Landings() {
 			sample = append(sample, landing.URL)
 		}
 	})
 	c.drain(ctx)
+	c.repeatRedirects(ctx)
 	c.reviewFailures(ctx)
 	c.shared.with(func(f *frontier) {
 		for ctx.Err() == nil && f.separateDiffering(sample) {

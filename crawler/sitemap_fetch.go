@@ -44,17 +44,17 @@ func (c *crawler) fetchSitemap(ctx context.Context, sitemap site.Sitemap) (versi
 			return v.checksum == sum && (answer.body.status != 0 || v.Problem == answer.problem && v.Detail == answer.detail)
 		})
 		if at < 0 {
-			at, versions = len(versions), append(versions, newSitemapVersion(sitemap, answer, sum))
+			at, versions = len(versions), append(versions, c.newSitemapVersion(sitemap, answer, sum))
 		}
 		versions[at].For, versions[at].AskedBy = versions[at].For.Or(answer.bots), versions[at].AskedBy.Or(answer.bots.And(as.bots))
 	}
 	return versions
 }
 
-func newSitemapVersion(sitemap site.Sitemap, answer sitemapAnswer, sum uint32) sitemapVersion {
+func (c *crawler) newSitemapVersion(sitemap site.Sitemap, answer sitemapAnswer, sum uint32) sitemapVersion {
 	content := extract.Sitemap{Problem: answer.problem, Detail: answer.detail}
 	if answer.body.status != 0 {
-		content = extract.ReadSitemap(answer.body.body)
+		content = extract.ReadSitemap(answer.body.body, c.client.scrubber)
 	}
 	sitemap.For, sitemap.Problem, sitemap.Detail = site.BotSet{}, content.Problem, content.Detail
 	return sitemapVersion{sitemap, sum, content}

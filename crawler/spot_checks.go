@@ -139,7 +139,7 @@ func (c *crawler) closeSpotChecks(ctx context.Context) {
 	var served []pageRequest
 	c.shared.with(func(f *frontier) {
 		survey := f.Survey()
-		if suspect := f.chooseSuspect(survey); suspect != 0 || madeUp != nil && survey.Changed(madeUp) {
+		if suspect := f.chooseSuspect(survey); suspect != 0 || madeUp == nil && f.probing || madeUp != nil && survey.Changed(madeUp) {
 			served = f.servedBefore(survey, suspect, c.spot)
 		}
 	})
@@ -224,14 +224,14 @@ func (c *crawler) retryLookalikes(ctx context.Context) {
 		check := c.spotCheck(ctx, sample.Fetch.URL, url, c.agents.first(sample.Bots))
 		c.shared.with(func(f *frontier) {
 			if check != nil && check.HasContent() && survey.Changed(check) && survey.IsNew(check) {
-				f.requestAgain(slices.Collect(survey.Members(group, f.All)))
+				f.requestAgain(slices.Collect(survey.Members(group, f.All))...)
 			}
 		})
 		c.drain(ctx)
 	}
 }
 
-func (f *frontier) requestAgain(answers []graph.Answer) {
+func (f *frontier) requestAgain(answers ...graph.Answer) {
 	for _, answer := range answers {
 		t := task{id: answer.Fetch.URL, bots: f.wanting(answer.Fetch.URL, answer.Bots)}
 		if !f.reach.At(t.id).Overlaps(t.bots) {

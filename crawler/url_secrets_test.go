@@ -1,11 +1,14 @@
 package crawler
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"golang.org/x/text/encoding/unicode"
 
 	st "botaudit/internal/sitetest"
 	"botaudit/site"
@@ -19,8 +22,17 @@ func TestASecretInTheStartURLGetsInAndIsNotRecorded(t *testing.T) {
 		switch {
 		case r.FormValue("x-vercel-protection-bypass") != secret || r.Header.Get("X-Vercel-Protection-Bypass") != secret:
 			return st.Status(http.StatusUnauthorized)
-		case r.URL.Path == "/robots.txt" || r.URL.Path == "/sitemap.xml":
+		case r.URL.Path == "/robots.txt":
 			return st.Status(http.StatusNotFound)
+		case r.URL.Path == "/sitemap.xml":
+			var packed bytes.Buffer
+			w := gzip.NewWriter(&packed)
+			_, _ = fmt.Fprintf(w, "http://%s/utf-16?%s\n", r.Host, r.URL.RawQuery)
+			_ = w.Close()
+			return st.Text(packed.String())
+		case r.URL.Path == "/utf-16":
+			page, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(st.Links("/linked?" + r.URL.RawQuery))
+			return st.Text(page)
 		case r.URL.Path == "/old":
 			return st.Redirect("/new?" + r.URL.RawQuery)
 		}
@@ -32,7 +44,7 @@ func TestASecretInTheStartURLGetsInAndIsNotRecorded(t *testing.T) {
 		s.AllowHosts = []string{other.URL}
 		o.Save = func(b site.Batch) error { saved += fmt.Sprintf("%+v", b); return nil }
 	})
-	assert.Equal(t, []string{"/", "/away", "/new", "/old"}, r.requested())
+	assert.Equal(t, []string{"/", "/away", "/linked", "/new", "/old", "/utf-16"}, r.requested())
 	assert.True(t, r.page("/new").HasContent())
 	assert.NotContains(t, fmt.Sprint(saved, r.crawl.Settings, other.Log()), secret)
 }

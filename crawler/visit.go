@@ -17,6 +17,7 @@ type pageRequest struct {
 	scope    *graph.Scope
 	isStart  bool
 	isLong   bool            // its template is worth the work at any length
+	sentTo   string          // see frontier.sentTo
 	recorded []site.Response // of this URL, from other requests
 }
 
@@ -71,7 +72,7 @@ func (f *frontier) nextRequest(t task) (pageRequest, bool) {
 		as = f.agents.first(lacking)
 	}
 	next := pageRequest{task: t, url: f.URL(t.id), as: as, scope: f.Scope, isStart: t.kind == startTask || !f.LandedOn(t.id).IsEmpty()}
-	next.isLong = next.isStart
+	next.isLong, next.sentTo = next.isStart, f.sentTo[t.id]
 	for answer := range f.Answers(t.id, f.All) {
 		next.recorded = append(next.recorded, f.Response(answer))
 	}

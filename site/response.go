@@ -92,6 +92,11 @@ func (p *Properties) Served() bool {
 	return p.Error == "" && p.Barrier == NoBarrier && p.Status < http.StatusBadRequest
 }
 
+// IsTemporaryRedirect reports whether the answer is a redirect other than a 301 or 308.
+func (p *Properties) IsTemporaryRedirect() bool {
+	return p.Served() && p.Status/100 == 3 && p.Status != http.StatusMovedPermanently && p.Status != http.StatusPermanentRedirect
+}
+
 // HasContent reports whether the answer is a page, whose directives count.
 func (p *Properties) HasContent() bool {
 	return p.Served() && p.Status/100 == 2 && p.Status != http.StatusNoContent

@@ -35,16 +35,11 @@ func (d *Diff) compareFindings(past []PastFindings) {
 	for _, run := range past {
 		runs = append(runs, d.restore(run))
 	}
-	held, holds := holders{}, holders{}
-	for _, run := range runs {
-		for _, f := range run.findings {
-			d.addHolders(held, f.Finding, f.bots)
-		}
-	}
+	holds := holders{}
 	for _, f := range d.After.Findings {
 		d.addHolders(holds, f, f.Bots)
 	}
-	d.findNew(held, d.heldBySeverity(runs))
+	d.findNew(d.heldBySeverity(runs))
 	for _, run := range runs {
 		d.findGone(run, holds)
 	}
@@ -81,12 +76,12 @@ func (d *Diff) restore(past PastFindings) knownRun {
 	return run
 }
 
-// heldBySeverity gives, for each severity, the findings that were at least as grave, of those whose severity follows the site.
+// heldBySeverity gives, for each severity, the findings that were at least as grave. One that has grown graver is new.
 func (d *Diff) heldBySeverity(runs []knownRun) map[audit.Severity]holders {
 	held := map[audit.Severity]holders{audit.Notice: {}, audit.Warning: {}, audit.Error: {}}
 	for _, run := range runs {
 		for _, f := range run.findings {
-			for severity := audit.Notice; severity <= f.Severity && f.IsWeighedByExposure(); severity++ {
+			for severity := audit.Notice; severity <= f.Severity ; severity++ {
 				d.addHolders(held[severity], f.Finding, f.bots)
 			}
 		}
@@ -94,7 +89,7 @@ func (d *Diff) heldBySeverity(runs []knownRun) map[audit.Severity]holders {
 	return held
 }
 
-func (d *Diff) findNew(held holders, bySeverity map[audit.Severity]holders) {
+func (d *Diff) findNew(held map[audit.Severity]holders) {
 	before := d.Before.Recheck(d.After.RunBasis())
 	shutOut := d.inAfter(d.Before.AllBots().Where(func(bot int) bool {
 		coverage := d.Before.Coverage().ByBot[bot]
@@ -104,10 +99,7 @@ func (d *Diff) findNew(held holders, bySeverity map[audit.Severity]holders) {
 		if f.Cosmetic {
 			continue
 		}
-		then, existed := held[f.Key()]
-		if f.IsWeighedByExposure() {
-			then, existed = bySeverity[f.Severity][f.Key()]
-		}
+		then, existed := held[f.Severity][f.Key()]
 		fresh := f.Bots.And(d.common).Without(then)
 		// A bot that is let in meets the findings that were known for the others.
 		if existed && !f.IsAboutOwnRequest() {

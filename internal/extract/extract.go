@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"botaudit/internal/weburl"
 	"botaudit/metatags"
 	"botaudit/site"
 )
@@ -46,6 +47,7 @@ type Page struct {
 type Reader struct {
 	page     Page
 	botNames []string
+	scrubber weburl.Scrubber
 	parsed   map[string][]metatags.Tag // by the tag's text, since a site repeats a few
 	scanner  scanner
 }
@@ -53,7 +55,10 @@ type Reader struct {
 const maxParsedTags = 1024
 
 // NewReader returns a reader that looks for meta tags under these lower-case names, beside the usual ones.
-func NewReader(botNames []string) *Reader { return &Reader{botNames: botNames} }
+// The scrubber runs on the decoded text, where a secret cannot hide in another encoding.
+func NewReader(botNames []string, scrubber weburl.Scrubber) *Reader {
+	return &Reader{botNames: botNames, scrubber: scrubber}
+}
 
 // Read decodes a body as a browser would, and reads it.
 func (e *Reader) Read(body []byte, contentType string) *Page {
@@ -66,6 +71,7 @@ func (e *Reader) ReadRendered(doc []byte) *Page {
 }
 
 func (e *Reader) readText(t text) *Page {
+	t.doc = e.scrubber.Scrub(t.doc)
 	e.page = Page{
 		References: e.page.References[:0], Text: e.page.Text[:0], HTML: t.doc, xml: t.xml, pageEncoding: t.pageEncoding,
 		prose: prose{passages: e.page.prose.passages[:0]}, scratch: e.page.scratch,

@@ -110,7 +110,7 @@ func BenchmarkReadingPages(b *testing.B) {
 		pages, size = append(pages, page), size+int64(len(page))
 	}
 	b.SetBytes(size)
-	reader := NewReader(nil)
+	reader := NewReader(nil, nil)
 	for b.Loop() {
 		for _, page := range pages {
 			reader.Read(page, "text/html")

@@ -45,10 +45,10 @@ var (
 	webPage     = regexp.MustCompile(`(?i)^\s*(?:<[?!][^>]*>\s*)*<(?:!doctype\s+)?html[\s>]`)
 )
 
-// ReadSitemap reads a sitemap in any format, gzipped or not.
-func ReadSitemap(body []byte) Sitemap {
+// ReadSitemap reads a sitemap in any format, gzipped or not, without the secrets that it repeats.
+func ReadSitemap(body []byte, scrubber weburl.Scrubber) Sitemap {
 	body, err := gunzipIfPacked(body)
-	r := sitemapReader{doc: decode(body[:min(len(body), MaxSitemapBytes)], xhtmlType).doc}
+	r := sitemapReader{doc: scrubber.Scrub(decode(body[:min(len(body), MaxSitemapBytes)], xhtmlType).doc)}
 	r.read()
 	switch {
 	case len(body) > MaxSitemapBytes:

@@ -39,7 +39,7 @@ func TestSitemapFormats(t *testing.T) {
 		"rss":                        `<rss><channel><link>http://x/</link><item><link>http://x/a?b&amp;c</link></item></channel></rss>`,
 		"atom":                       `<feed><link href="http://x/"/><entry><link rel="edit" href="http://x/e"/><link href="http://x/a?b&amp;c"/></entry></feed>`,
 	} {
-		content := ReadSitemap([]byte(text))
+		content := ReadSitemap([]byte(text), nil)
 		assert.Equal(t, Sitemap{URLs: []string{"http://x/a?b&c"}}, content, name)
 	}
 }
@@ -94,7 +94,7 @@ func TestSitemapFaults(t *testing.T) {
 		"gzip bomb":     {gzipped("http://x/\n") + strings.Repeat(gzipped(strings.Repeat(strings.Repeat(" ", 1023)+"\n", 1024)), 500), site.SitemapTooLarge, 1, ""},
 		"deep and fine": {around(strings.Repeat("<a>", 50_000) + strings.Repeat("</a>", 50_000)), site.SitemapOK, 2, ""},
 	} {
-		content := ReadSitemap([]byte(c.text))
+		content := ReadSitemap([]byte(c.text), nil)
 		assert.Equal(t, c.problem, content.Problem, "%s: %s", name, content.Detail)
 		assert.Len(t, content.URLs, c.urls, name)
 		assert.True(t, strings.HasPrefix(content.Detail, c.detail), "%s: %s", name, content.Detail)
@@ -102,8 +102,8 @@ func TestSitemapFaults(t *testing.T) {
 }
 
 func TestSitemapKeepsURLsAsMeant(t *testing.T) {
-	content := ReadSitemap([]byte(`<?xml version="1.0" encoding="gbk"?>` + urlset + "<url><loc>http://x/\xd6\xd0?a&copy=1&amp;b</loc>" +
-		`<xhtml:link rel="alternate" hreflang="de" href="http://x/de?a&b"/></url></urlset>`))
+	content := ReadSitemap([]byte(`<?xml version="1.0" encoding="gbk"?>`+urlset+"<url><loc>http://x/\xd6\xd0?a&copy=1&amp;b</loc>"+
+		`<xhtml:link rel="alternate" hreflang="de" href="http://x/de?a&b"/></url></urlset>`), nil)
 	assert.Equal(t, []string{"http://x/%E4%B8%AD?a&copy=1&b"}, content.URLs)
 	assert.Equal(t, []Alternate{{0, "http://x/de?a&b"}}, content.Alternates)
 }
@@ -113,7 +113,7 @@ func FuzzSitemap(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		content := ReadSitemap(data)
+		content := ReadSitemap(data, nil)
 		for _, url := range content.URLs {
 			require.Regexp(t, `^https?://[!-~]+/[!-~]*$`, url)
 		}
@@ -127,7 +127,7 @@ func BenchmarkFullSitemap(b *testing.B) {
 	}
 	text = append(text, "</urlset>"...)
 	for b.Loop() {
-		content := ReadSitemap(text)
+		content := ReadSitemap(text, nil)
 		require.Len(b, content.URLs, maxSitemapURLs)
 	}
 }

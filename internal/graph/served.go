@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,10 +23,10 @@ func (a *Access) Signals(answer Answer) (s Signals) {
 	for link := range a.Links(answer).All() {
 		switch {
 		case link.View == site.RenderedOnly:
-		case link.Kind == site.Redirect && picksAtRandom(a.URL(answer.Fetch.URL), answer.Status):
+		case link.Kind == site.Redirect && answer.IsTemporaryRedirect() && a.redirectsAtRandom(answer.Fetch.URL):
 			redirects = append(redirects, "(a random page)")
 		case link.Kind == site.Redirect:
-			redirects = append(redirects, withoutQueryValues(a.URL(link.To)))
+			redirects = append(redirects, weburl.WithoutQueryValues(a.URL(link.To)))
 		case link.Kind == site.Canonical && link.To != answer.Fetch.URL:
 			canonicals = append(canonicals, a.URL(link.To))
 		}
@@ -48,22 +46,10 @@ func (a *Access) Signals(answer Answer) (s Signals) {
 	return Signals{join(redirects), join(tags), join(canonicals)}
 }
 
-var randomPage = regexp.MustCompile(`(?i)random|随机|隨機`)
-
-// picksAtRandom reports whether a redirect is like a wiki's Special:Random, whose target changes with each request.
-func picksAtRandom(url string, status int) bool {
-	isTemporary := status != http.StatusMovedPermanently && status != http.StatusPermanentRedirect
-	return isTemporary && randomPage.MatchString(weburl.Path(weburl.Readable(url)))
-}
-
-func withoutQueryValues(url string) string {
-	path, query, found := strings.Cut(url, "?")
-	if !found {
-		return url
-	}
-	pairs := strings.Split(query, "&")
-	for i, pair := range pairs {
-		pairs[i], _, _ = strings.Cut(pair, "=")
-	}
-	return path + "?" + strings.Join(pairs, "&")
+// redirectsAtRandom reports whether a URL sent one bot to several pages.
+func (a *Access) redirectsAtRandom(id site.ID) bool {
+	return !a.BotsWhose(id, a.All, func(answer Answer) bool {
+		_, targets := a.Target(answer, site.Redirect, answer.Bots.First())
+		return answer.IsTemporaryRedirect() && targets > 1
+	}).IsEmpty()
 }

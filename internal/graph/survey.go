@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"maps"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,9 +54,10 @@ type Survey struct {
 	// that the site is closed. The largest is first.
 	Groups []*Lookalikes
 
-	checks site.SpotChecks
-	madeUp likeness
-	old    []bool // by URL; see isOld
+	checks    site.SpotChecks
+	madeUp    likeness
+	newcomers []likeness // what the closing checks got in place of something else
+	old       []bool     // by URL; see isOld
 	// missingPage is madeUp, unless the pages that read like it each have links of their own.
 	missingPage likeness
 	groups      map[likeness]*Lookalikes
@@ -72,6 +72,11 @@ func (a *Access) Survey() *Survey {
 	}
 	s.checks = *a.crawl.SpotChecks
 	s.madeUp = s.likenessOfCheck(s.checks.Opening)
+	for i := range s.checks.Closing {
+		if check := &s.checks.Closing[i]; s.Changed(check) {
+			s.newcomers = append(s.newcomers, s.likenessOfCheck(check))
+		}
+	}
 	wanted := s.repeated()
 	for i := range s.checks.Closing {
 		wanted[s.likenessOfCheck(&s.checks.Closing[i]).hash()] = true
@@ -125,7 +130,7 @@ func (s *Survey) Members(group *Lookalikes, bots site.BotSet) iter.Seq[Answer] {
 		}
 		for _, id := range group.urls {
 			for answer := range s.Answers(id, bots) {
-				if answer.Fetch.IsOfCrawl() && s.likenessOf(answer) == group.likeness && !yield(answer) {
+				if s.counts(answer) && s.likenessOf(answer) == group.likeness && !yield(answer) {
 					return
 				}
 			}
@@ -133,12 +138,18 @@ func (s *Survey) Members(group *Lookalikes, bots site.BotSet) iter.Seq[Answer] {
 	}
 }
 
-// likenesses yields each answer of the bots' own crawl that has a likeness.
+// counts reports whether an answer is part of the survey. Blocked pages may well be all alike,
+// so one that the probe got counts only if it is like a page that has since replaced another.
+func (s *Survey) counts(answer Answer) bool {
+	return answer.Fetch.IsOfCrawl() || answer.Fetch.Probe && len(s.newcomers) > 0 && slices.Contains(s.newcomers, s.likenessOf(answer))
+}
+
+// likenesses yields each answer that counts and has a likeness.
 func (s *Survey) likenesses() iter.Seq2[likeness, Answer] {
 	return func(yield func(likeness, Answer) bool) {
 		for id := range s.IDs() {
 			for answer := range s.Answers(id, s.All) {
-				if !answer.Fetch.IsOfCrawl() {
+				if !s.counts(answer) {
 					continue
 				}
 				if key := s.likenessOf(answer); key != 0 && !yield(key, answer) {
@@ -197,7 +208,7 @@ func (s *Survey) likeness(p *site.Properties, template uint32, url, location str
 		return loginLikeness
 	case location != "":
 		target := redirectBit | likeness(xxhash.Sum64String(withoutQuery(location))>>2)
-		if p.Status == http.StatusMovedPermanently || p.Status == http.StatusPermanentRedirect {
+		if !p.IsTemporaryRedirect() {
 			return target | permanentBit
 		}
 		return target

@@ -96,6 +96,19 @@ func Hostname(normal string) string { return (&url.URL{Host: Host(normal)}).Host
 // Key names the site of a normalised URL: its host and port, whatever the scheme and "www.".
 func Key(normal string) string { return strings.TrimPrefix(Host(normal), "www.") }
 
+// WithoutQueryValues keeps only the names in a query, since values often change with each request.
+func WithoutQueryValues(url string) string {
+	path, query, found := strings.Cut(url, "?")
+	if !found {
+		return url
+	}
+	pairs := strings.Split(query, "&")
+	for i, pair := range pairs {
+		pairs[i], _, _ = strings.Cut(pair, "=")
+	}
+	return path + "?" + strings.Join(pairs, "&")
+}
+
 // Readable undoes the escaping of non-ASCII text, for display beside the exact URL.
 func Readable(normal string) string {
 	if !strings.Contains(normal, "%") && !strings.Contains(normal, "xn--") {
