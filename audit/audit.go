@@ -193,17 +193,6 @@ func hasExpired(acceptance site.Acceptance, at time.Time) bool {
 	return !acceptance.Expires.IsZero() && !at.Before(acceptance.Expires)
 }
 
-// Count tallies the findings that are not accepted.
-func Count(findings []*Finding) site.Tally {
-	var counts [Never]int
-	for _, f := range findings {
-		if f.Accepted == nil {
-			counts[f.Severity]++
-		}
-	}
-	return site.Tally{Errors: counts[Error], Warnings: counts[Warning], Notices: counts[Notice]}
-}
-
 // StartURLs returns the start URL and those that the user listed, in alphabetical order.
 func (a *Audit) StartURLs() (urls []string) {
 	for _, id := range a.view.Starts() {

@@ -20,48 +20,93 @@ type Cause struct {
 	New      int
 }
 
-// Causes groups findings by what would fix them, most urgent first.
-func Causes(findings []*Finding) []*Cause { return groupByCause(findings, func(*Finding, *Cause) {}) }
+// causeKey is the same for the findings of one cause.
+type causeKey struct {
+	check    *Check
+	severity Severity
+	rule     *robots.Line
+	accepted *site.Acceptance
+	subject  string // images and scripts call for different advice, as do a wrong site address and one wrong link
+	refused  *edit.Edit
+	approach *approach
+}
 
-// groupByCause tells placed the cause of every finding, since a cause keeps only one for each URL.
-func groupByCause(findings []*Finding, placed func(*Finding, *Cause)) []*Cause {
-	type identity struct {
-		check    *Check
-		severity Severity
-		rule     *robots.Line
-		accepted *site.Acceptance
-		subject  string // images and scripts call for different advice, as do a wrong site address and one wrong link
-		refused  *edit.Edit
-		approach *approach
+func (f *Finding) causeKey() causeKey {
+	key := causeKey{f.Check, f.Severity, f.Rule, f.Accepted, "", f.refusedEdit(), f.approach}
+	if f.Check.sources == resourceLinks || f.Check.sources == leakLinks {
+		key.subject = f.subject
 	}
-	var causes []*Cause
-	known := map[identity]*Cause{}
+	if f.Check.AboutRobotsFile() {
+		key.rule = nil
+	}
+	return key
+}
+
+// Grouping sorts findings into causes. The zero value is empty.
+type Grouping struct {
+	causes  []*Cause
+	byKey   map[causeKey]*Cause
+	lastKey causeKey // neighbours mostly share their cause
+	last    *Cause
+}
+
+// GroupByCause groups findings by what would fix them.
+func GroupByCause(findings []*Finding) *Grouping {
+	g := &Grouping{}
 	for _, f := range findings {
-		id := identity{f.Check, f.Severity, f.Rule, f.Accepted, "", f.refusedEdit(), f.approach}
-		if f.Check.sources == resourceLinks || f.Check.sources == leakLinks {
-			id.subject = f.subject
-		}
-		if f.Check.AboutRobotsFile() {
-			id.rule = nil
-		}
-		cause := known[id]
-		if cause == nil {
-			cause = &Cause{Check: id.check, Severity: id.severity, Rule: id.rule, Accepted: id.accepted}
-			known[id], causes = cause, append(causes, cause)
-		}
-		placed(f, cause)
-		cause.Bots = cause.Bots.Or(f.Bots)
-		if n := len(cause.Findings); n == 0 || cause.Findings[n-1].URL != f.URL || cause.Findings[n-1].Rule != f.Rule || f.Bots.IsEmpty() {
-			cause.Findings = append(cause.Findings, f)
-			if f.New {
-				cause.New++
-			}
-		}
+		g.add(f)
 	}
-	slices.SortStableFunc(causes, func(a, b *Cause) int {
+	return g
+}
+
+// Causes groups findings by what would fix them, most urgent first.
+func Causes(findings []*Finding) []*Cause { return GroupByCause(findings).Causes() }
+
+// Causes returns the causes, most urgent first.
+func (g *Grouping) Causes() []*Cause {
+	slices.SortStableFunc(g.causes, func(a, b *Cause) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(len(b.Findings), len(a.Findings)))
 	})
-	return causes
+	return g.causes
+}
+
+// CauseOf returns the cause of a finding, or nil if none of its kind was added.
+func (g *Grouping) CauseOf(f *Finding) *Cause {
+	if key := f.causeKey(); g.last == nil || key != g.lastKey {
+		g.lastKey, g.last = key, g.byKey[key]
+	}
+	return g.last
+}
+
+func (g *Grouping) add(f *Finding) {
+	cause := g.CauseOf(f)
+	if cause == nil {
+		if g.byKey == nil {
+			g.byKey = map[causeKey]*Cause{}
+		}
+		key := f.causeKey()
+		cause = &Cause{Check: key.check, Severity: key.severity, Rule: key.rule, Accepted: key.accepted}
+		g.byKey[key], g.causes = cause, append(g.causes, cause)
+	}
+	cause.Bots = cause.Bots.Or(f.Bots)
+	if n := len(cause.Findings); n == 0 || cause.Findings[n-1].URL != f.URL || cause.Findings[n-1].Rule != f.Rule || f.Bots.IsEmpty() {
+		cause.Findings = append(cause.Findings, f)
+		if f.New {
+			cause.New++
+		}
+	}
+}
+
+// Count tallies the findings that are not accepted. Like every total in a report, it
+// counts a cause once at each URL or line, however many bots meet it there.
+func Count(findings []*Finding) site.Tally {
+	var counts [Never]int
+	for _, cause := range GroupByCause(findings).causes {
+		if cause.Accepted == nil {
+			counts[cause.Severity] += len(cause.Findings)
+		}
+	}
+	return site.Tally{Errors: counts[Error], Warnings: counts[Warning], Notices: counts[Notice]}
 }
 
 // rank orders causes by severity and then by check, with the accepted ones last.
@@ -91,7 +136,7 @@ func (c *Cause) common(l Language, word func(*Finding, Language) string, general
 	first := c.Findings[0]
 	own := word(first, l)
 	for _, f := range c.Findings[1:] {
-		if (!f.message.Equal(first.message) || !f.fix.Equal(first.fix)) && word(f, l) != own {
+		if !f.IsWordedLike(first) && word(f, l) != own {
 			return general
 		}
 	}

@@ -11,11 +11,13 @@ import (
 // Coverage counts what a run checked and what it did not.
 type Coverage struct {
 	URLs, Fetched    int
+	Files            int // of the URLs: scripts, styles, images and feeds, which count only where they are blocked
 	Linked           int // pages with content that a link or sitemap leads to
-	Blocked          int // pages that some bot may not fetch
+	Blocked          int // URLs that some bot may not fetch
 	BlockedNotProbed int
 	ByBot            []BotCoverage
-	Differing        int // pages on which the bots' outcomes differ
+	Admitted         site.BotSet // the bots that neither robots.txt nor the server keeps out at the start
+	Differing        int         // pages on which their outcomes differ
 	DifferingSample  []site.ID
 
 	unchecked [uncheckedKinds]int // URLs that are so for any bot
@@ -26,12 +28,12 @@ type Coverage struct {
 // BotCoverage is how one bot fared. Bots that fared alike have equal ones.
 type BotCoverage struct {
 	Robots              RobotsAccess
-	BlockedByCloudflare bool // the rule that blocks the start page is one that Cloudflare added
-	KeptOut             bool // the server closed robots.txt or the start page to it
-	StartStatus         int  // of the start page; zero if it was not requested or gave no answer
-	Refused             int  // URLs that the server refuses it and serves to others
-	ServedDifferently   int  // URLs at which it got other signals than most bots
-	Outcomes            [IndexStates]int
+	BlockedByCloudflare bool             // the rule that blocks the start page is one that Cloudflare added
+	KeptOut             bool             // the server closed robots.txt or the start page to it
+	StartStatus         int              // of the start page; zero if it was not requested or gave no answer
+	Refused             int              // URLs that the server refuses it and serves to others
+	ServedDifferently   int              // URLs at which it got other signals than most bots
+	Outcomes            [IndexStates]int // of pages
 }
 
 // RobotsAccess sums up what robots.txt says to a bot.
@@ -74,32 +76,38 @@ func (a *Audit) Coverage() *Coverage {
 	}
 	v, c := a.view, &Coverage{ByBot: make([]BotCoverage, len(a.Bots))}
 	a.coverage = c
-	// A bot that is shut out of the site differs everywhere, so the others' differences are shown first.
-	admitted := v.All.Without(v.BlockedAtStart()).Without(v.keptOut)
-	var telling, obvious []site.ID
+	c.Admitted = v.All.Without(v.BlockedAtStart()).Without(v.keptOut)
+	var differing []site.ID
 	for id := range v.IDs() {
-		if !v.isPage(id) || !v.isListed(id) {
+		if !v.isListed(id) {
 			continue
 		}
 		c.URLs++
+		if !v.Blocked(id).IsEmpty() {
+			c.Blocked++
+		}
+		if !v.isPage(id) {
+			c.Files++
+			continue
+		}
 		byState := c.countOutcomes(v, id)
-		if !slices.ContainsFunc(byState[:], func(bots site.BotSet) bool { return admitted.Without(bots).IsEmpty() }) {
-			telling = append(telling, id)
-		} else if !slices.Contains(byState[:], v.All) {
-			obvious = append(obvious, id)
+		if !slices.ContainsFunc(byState[:], func(bots site.BotSet) bool { return c.Admitted.Without(bots).IsEmpty() }) {
+			differing = append(differing, id)
 		}
 		c.countUnchecked(v, id)
 		if !v.withContent(id, v.readers(id)).IsEmpty() {
 			c.Linked++
 		}
 	}
-	v.SortByURL(telling)
-	v.SortByURL(obvious)
-	c.Differing = len(telling) + len(obvious)
-	c.DifferingSample = slices.Clone(append(telling, obvious...)[:min(c.Differing, maxDifferingSample)])
+	v.SortByURL(differing)
+	c.Differing = len(differing)
+	c.DifferingSample = slices.Clone(differing[:min(c.Differing, maxDifferingSample)])
 	c.describeBots(a)
 	return c
 }
+
+// Pages counts the URLs that are not files.
+func (c *Coverage) Pages() int { return c.URLs - c.Files }
 
 func (c *Coverage) countOutcomes(v *view, id site.ID) (byState [IndexStates]site.BotSet) {
 	count := func(answer graph.Answer) {
@@ -151,11 +159,8 @@ func (c *Coverage) countUnchecked(v *view, id site.ID) {
 		c.unchecked[excluded]++
 		return
 	}
-	if blocked := v.Blocked(id); !blocked.IsEmpty() {
-		c.Blocked++
-		if unseen := blocked.And(v.known.Get(id)).Without(answered); !unseen.IsEmpty() {
-			c.BlockedNotProbed++
-		}
+	if unseen := v.Blocked(id).And(v.known.Get(id)).Without(answered); !unseen.IsEmpty() {
+		c.BlockedNotProbed++
 	}
 	if missed := v.known.Get(id).Without(requested).Without(v.Blocked(id)).Without(allowed.Without(v.MayFetch(id))); !missed.IsEmpty() {
 		kinds[whyMissed(v, id, missed)] = true

@@ -176,6 +176,20 @@ func TestADraftIsJudgedWithoutARequest(t *testing.T) {
 	assert.Contains(t, english(d.After.Conditions()), "A draft robots.txt")
 }
 
+func TestADraftThatHidesABrokenLinkDoesNotFixIt(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{"/robots.txt": disallow("/x/"), "/": linking("/gone", "/x/1")})
+	before := f.audit(bots("googlebot", "gptbot"))
+	under := func(draft string) []string {
+		drafted := *crawlOf(before)
+		drafted.Settings.Draft = []byte(draft)
+		return changes(compare(t, before, judge(t, &drafted)))
+	}
+	assert.Equal(t, []string{"new site-blocked /:4 gptbot", "not-rechecked blocked-but-linked /x/1:2 gptbot", "not-rechecked broken-link /gone gptbot"},
+		under(anyBot+"Disallow: /x/\nUser-agent: GPTBot\nDisallow: /\n"))
+	assert.Equal(t, []string{"new blocked-but-linked /gone:2", "fixed blocked-but-linked /x/1:2", "not-rechecked broken-link /gone"}, under(disallow("/gone").Body))
+}
+
 func TestCarriedOverEvidenceKeepsItsDateNightAfterNight(t *testing.T) {
 	t.Parallel()
 	f := serve(t, routes{"/a": noindex})

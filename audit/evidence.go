@@ -46,7 +46,7 @@ func (r *Recheck) HasEvidenceFor(check *Check, basis Basis, bots site.BotSet) bo
 	if check.AboutRobotsFile() {
 		return e.hasRules(basis.Page.URL)
 	}
-	e.bots = bots.Without(r.keptOut)
+	e.bots = bots.Without(r.keptOut).Without(e.hiddenByBlock())
 	return !e.bots.IsEmpty() && e.meetsNeeds() && e.sawSources()
 }
 
@@ -74,6 +74,18 @@ type evidence struct {
 }
 
 func (e evidence) needs(what needs) bool { return e.check.needs&what != 0 }
+
+// hiddenByBlock returns the bots for which a Disallow only hides the finding: they are shut out of the
+// whole site, or of a URL that is still as broken for the visitors who follow the links to it.
+func (e evidence) hiddenByBlock() site.BotSet {
+	blocked := e.Permission(e.basis.Page.URL).Blocked
+	if slices.Contains(faultsForVisitors, e.check.ID) {
+		return blocked
+	}
+	return blocked.And(e.BlockedAtStart())
+}
+
+var faultsForVisitors = []string{"broken-link", "soft-404", "redirect-loop", "redirect-chain"}
 
 func (e evidence) meetsNeeds() bool {
 	page := e.basis.Page

@@ -52,6 +52,11 @@ func (f *Finding) saysTheSameAs(g *Finding) bool {
 		f.Severity == g.Severity && f.Bots.IsEmpty() == g.Bots.IsEmpty() && f.message.Equal(g.message) && f.fix.Equal(g.fix)
 }
 
+// IsWordedLike reports whether two findings are sure to have the same Message and Fix. It is far quicker than wording them.
+func (f *Finding) IsWordedLike(g *Finding) bool {
+	return f.Check == g.Check && f.setting == g.setting && f.message.Equal(g.message) && f.fix.Equal(g.fix)
+}
+
 // refusedEdit returns the finding's edit if it is unsafe. Such a finding is a task of its own,
 // because the check's general advice would be that very edit.
 func (f *Finding) refusedEdit() *edit.Edit {

@@ -7,7 +7,7 @@ import (
 	"botaudit/site"
 )
 
-// inlinkCounts is, for each URL, the distinct pages that link to it or use it. Bots that read the same pages share their counts.
+// inlinkCounts is, for each URL, the other pages that link to it or use it. Bots that read the same pages share their counts.
 type inlinkCounts struct {
 	shared []sharedInlinks
 	rare   map[site.ID][]rareInlinks // for sets of bots past maxSharedCounts
@@ -40,6 +40,11 @@ func (c *inlinkCounts) of(id site.ID, bot int) (count int) {
 	return count
 }
 
+// isInlink reports whether a page links to or uses another URL, as opposed to redirecting to it or naming it in its head.
+func isInlink(answer graph.Answer, link site.Link) bool {
+	return (link.Kind == site.Anchor || isResource(link.Kind)) && link.To != answer.Fetch.URL
+}
+
 func (v *view) countInlinks() *inlinkCounts {
 	c := &inlinkCounts{rare: map[site.ID][]rareInlinks{}}
 	for from := range v.IDs() {
@@ -58,7 +63,7 @@ func (v *view) countInlinksOf(answer graph.Answer, c *inlinkCounts) {
 		if link.To != last {
 			last, counted = link.To, site.BotSet{}
 		}
-		if link.Kind != site.Anchor && !isResource(link.Kind) {
+		if !isInlink(answer, link) {
 			continue
 		}
 		fresh := v.Seeing(&answer, link).Without(counted)

@@ -5,39 +5,77 @@ import "slices"
 // Task is a cause, with whatever else was found at its URLs.
 type Task struct {
 	*Cause
-	Also []*Cause // none is more severe than the task
+	Number int      // from 1
+	Also   []*Cause // none is more severe than the task
 }
 
 // Tasks is Causes for a reader: each page is in one task, that of its most urgent finding.
 // Accepted findings are kept apart from open ones, so that a task is settled only if nothing in it fails a gate.
-func Tasks(findings []*Finding) []*Task {
-	type page struct {
-		url      string
-		accepted bool
-	}
-	owners, causeOf := map[page]*Cause{}, make(map[*Finding]*Cause, len(findings))
-	causes := groupByCause(findings, func(f *Finding, cause *Cause) { causeOf[f] = cause })
-	for _, cause := range causes {
+func Tasks(findings []*Finding) []*Task { return NewTaskList(findings).Tasks }
+
+// TaskList is the tasks of one audit's findings, most urgent first.
+type TaskList struct {
+	Tasks []*Task
+
+	open, accepted []*Finding // by URL: the most urgent finding there
+	leading        Grouping
+	tasks          map[*Cause]*Task
+}
+
+// NewTaskList sorts findings into tasks; see Tasks.
+func NewTaskList(findings []*Finding) *TaskList {
+	l := &TaskList{tasks: map[*Cause]*Task{}}
+	for _, cause := range Causes(findings) {
 		for _, f := range cause.Findings {
-			if at := (page{f.URL, f.Accepted != nil}); f.isAboutOnePage() && owners[at] == nil {
-				owners[at] = cause
+			if f.isAboutOnePage() && *l.mostUrgentAt(f) == nil {
+				*l.mostUrgentAt(f) = f
 			}
 		}
 	}
-	var leading []*Finding
-	others := map[*Cause][]*Finding{}
+	others := map[causeKey]*Grouping{}
 	for _, f := range findings {
-		if owner := owners[page{f.URL, f.Accepted != nil}]; f.isAboutOnePage() && owner != causeOf[f] {
-			others[owner] = append(others[owner], f)
-		} else {
-			leading = append(leading, f)
+		key := l.leaderOf(f).causeKey()
+		if key == f.causeKey() {
+			l.leading.add(f)
+			continue
+		}
+		if others[key] == nil {
+			others[key] = &Grouping{}
+		}
+		others[key].add(f)
+	}
+	for _, cause := range l.leading.Causes() {
+		task := &Task{Cause: cause, Number: len(l.Tasks) + 1}
+		if also := others[cause.Findings[0].causeKey()]; also != nil {
+			task.Also = also.Causes()
+		}
+		l.Tasks, l.tasks[cause] = append(l.Tasks, task), task
+	}
+	return l
+}
+
+// TaskOf returns the task that holds one of the list's findings.
+func (l *TaskList) TaskOf(f *Finding) *Task { return l.tasks[l.leading.CauseOf(l.leaderOf(f))] }
+
+func (l *TaskList) mostUrgentAt(f *Finding) **Finding {
+	byURL := &l.open
+	if f.Accepted != nil {
+		byURL = &l.accepted
+	}
+	if missing := int(f.id) + 1 - len(*byURL); missing > 0 {
+		*byURL = append(*byURL, make([]*Finding, missing)...)
+	}
+	return &(*byURL)[f.id]
+}
+
+// leaderOf returns the finding whose task takes f in. A crawl trap has the ID of one page and the URL of another, and joins no task.
+func (l *TaskList) leaderOf(f *Finding) *Finding {
+	if f.isAboutOnePage() {
+		if leader := *l.mostUrgentAt(f); leader != nil && leader.URL == f.URL {
+			return leader
 		}
 	}
-	var tasks []*Task
-	for _, cause := range Causes(leading) {
-		tasks = append(tasks, &Task{cause, Causes(others[causeOf[cause.Findings[0]]])})
-	}
-	return tasks
+	return f
 }
 
 // isAboutOnePage is false for a finding about robots.txt, a sitemap, or the site as a whole.

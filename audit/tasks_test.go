@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"botaudit/audit"
 	"botaudit/site"
@@ -42,4 +43,24 @@ func TestEachPageIsInOneTask(t *testing.T) {
 
 	a = f.audit(probing, func(s *site.Settings) { s.Accept = []site.Acceptance{{ID: "noindex-behind-disallow", Reason: "known"}} })
 	assert.Contains(t, describeTasks(a), "blocked-in-sitemap 1 +blocked-but-linked 1", "an accepted finding hides no open one")
+}
+
+func TestTasksAddUpToTheTally(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{
+		"/robots.txt": disallow("/x/"), "/": linking("/x/1", "/a", "/gone"), "/sitemap.xml": sitemap("/x/1", "/a"), "/x/1": noindex,
+		"/a": headed(`<meta name="googlebot" content="noindex"><meta name="bingbot" content="none">`),
+	})
+	a := f.audit(probing, bots("googlebot", "bingbot"))
+	require.Len(t, found(a, "noindex-in-sitemap"), 2, "each bot has a tag of its own")
+	list, counts := audit.NewTaskList(a.Findings), map[audit.Severity]int{}
+	for _, task := range list.Tasks {
+		for _, cause := range append([]*audit.Cause{task.Cause}, task.Also...) {
+			counts[cause.Severity] += len(cause.Findings)
+			for _, finding := range cause.Findings {
+				assert.Same(t, task, list.TaskOf(finding))
+			}
+		}
+	}
+	assert.Equal(t, site.Tally{Errors: counts[audit.Error], Warnings: counts[audit.Warning], Notices: counts[audit.Notice]}, a.Summary.Tally)
 }

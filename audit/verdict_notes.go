@@ -43,7 +43,7 @@ func (v *view) noteOn(row Verdict, answer graph.Answer) lang.Text {
 	case answer.Fetch.CarriedOver:
 		return noteCarriedOver.With(day(answer.Fetch.At.Time()))
 	case isNotRendered(answer, row.Bot):
-		return noteNotRendered.With(answer.RenderError)
+		return noteNotRendered.With(WordFailure(answer.RenderError))
 	case answer.Barrier == site.StandIn:
 		return noteStandIn.With()
 	case row.Index == Unknown && v.shells[row.ID].Has(row.Bot):
@@ -63,7 +63,7 @@ func (v *view) noteOn(row Verdict, answer graph.Answer) lang.Text {
 	case answer.Error == site.ErrorProxied:
 		return noteProxied.With()
 	case answer.Error != "", answer.Failed() && row.Crawl == Blocked:
-		return noteFailed.With(describeAnswer(answer.Properties))
+		return noteFailed.With(WordFailure(describeAnswer(answer.Properties)))
 	}
 	return lang.Text{}
 }

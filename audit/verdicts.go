@@ -51,7 +51,7 @@ var indexStates = [IndexStates]struct {
 	{"indexable", say("indexable", "可编入索引")},
 	{"noindex", say("noindex", "被 noindex 排除")},
 	{"url-only", say("blocked", "已被屏蔽")},
-	{"redirect", say("redirect", "重定向")},
+	{"redirect", say("redirected", "重定向")},
 	{"canonicalized", say("canonicalized", "备用网页")},
 	{"error", say("failing", "出错")},
 	{"unknown", say("not checked", "未检查")},

@@ -33,7 +33,7 @@ type outcomeBar struct {
 }
 
 func (d *Document) outcomeBars() (bars []outcomeBar) {
-	total, labels := d.audit.Coverage().URLs, d.outcomeLabels()
+	total, labels := d.audit.Coverage().Pages(), d.outcomeLabels()
 	if total == 0 {
 		return nil
 	}

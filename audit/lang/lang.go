@@ -24,6 +24,21 @@ const (
 	Chinese Language = "zh"
 )
 
+const forClients = "+client"
+
+// ForClients returns the language without hints, for a reader who does not run the program.
+func (l Language) ForClients() Language {
+	if l.IsChinese() {
+		return Chinese + forClients
+	}
+	return English + forClients
+}
+
+// IsChinese reports whether the language is Chinese, with or without hints.
+func (l Language) IsChinese() bool { return l == Chinese || l == Chinese+forClients }
+
+func (l Language) hasHints() bool { return l != English+forClients && l != Chinese+forClients }
+
 // Parse reads a language code such as "en", "zh" or "zh-CN".
 func Parse(code string) (Language, error) {
 	base, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(code, "_", "-")), "-")
@@ -36,8 +51,10 @@ func Parse(code string) (Language, error) {
 // Phrase is a format string, as for fmt, in each language.
 type Phrase struct {
 	English, Chinese string
-	EnglishOne       string            // for a count of 1, if it differs
+	EnglishOne       string // for a count of 1, if it differs
+	hint             *Phrase
 	key              message.Reference // boxed once, not at each use
+	bare             bound             // likewise
 	register         sync.Once
 }
 
@@ -53,7 +70,7 @@ var (
 // New declares a phrase. Call it only to initialise a package's variables.
 func New(english, chinese string) *Phrase {
 	phrase := &Phrase{English: english, Chinese: chinese, key: strconv.Itoa(len(phrases))}
-	phrases = append(phrases, phrase)
+	phrase.bare.phrase, phrases = phrase, append(phrases, phrase)
 	return phrase
 }
 
@@ -64,11 +81,45 @@ func Counted(one, other, chinese string) *Phrase {
 	return phrase
 }
 
+// Hint adds what only the person at the terminal can act on, such as a flag. It follows the phrase, except
+// in a language that is ForClients, and takes no arguments. Nothing but a hint may name a flag or a command.
+func (p *Phrase) Hint(english, chinese string) *Phrase {
+	p.hint = &Phrase{English: english, Chinese: chinese}
+	return p
+}
+
+// after joins a hint to the words before it: as a sentence of its own if they end one, and else as a clause.
+func (p *Phrase) after(words string, l Language) string {
+	switch {
+	case l.IsChinese() && strings.HasSuffix(words, "。"):
+		return words + p.Chinese
+	case l.IsChinese():
+		return words + "；" + p.Chinese
+	case strings.HasSuffix(words, "."):
+		return words + " " + p.English
+	}
+	return words + "; " + p.English
+}
+
 // Phrases returns every phrase declared.
 func Phrases() []*Phrase { return phrases }
 
 // In words the phrase. An argument that is a Text is worded in the same language.
 func (p *Phrase) In(l Language, args ...any) string {
+	words := p.English
+	if l.IsChinese() {
+		words = p.Chinese
+	}
+	if len(args) > 0 || strings.Contains(words, "%") {
+		words = p.format(l, args)
+	}
+	if p.hint != nil && l.hasHints() {
+		return p.hint.after(words, l)
+	}
+	return words
+}
+
+func (p *Phrase) format(l Language, args []any) string {
 	// Compiling on first use keeps hundreds of phrases out of start-up.
 	p.register.Do(func() {
 		english, key := catalog.String(p.English), p.key.(string)
@@ -86,24 +137,37 @@ func (p *Phrase) In(l Language, args ...any) string {
 		}
 		worded[i] = arg
 	}
-	return printers[l == Chinese].Sprintf(p.key, worded...)
+	return printers[l.IsChinese()].Sprintf(p.key, worded...)
 }
 
 // With binds arguments, leaving the language to be chosen later.
-func (p *Phrase) With(args ...any) Text { return Text{&bound{p, args}} }
+func (p *Phrase) With(args ...any) Text {
+	if len(args) == 0 {
+		return Text{&p.bare}
+	}
+	return Text{&bound{p, args}}
+}
+
+// Verbatim is a text that is worded already.
+func Verbatim(english, chinese string) Text { return Text{&bound{args: []any{english, chinese}}} }
 
 // Text is a phrase with its arguments. The zero value is empty.
 type Text struct{ *bound }
 
 type bound struct {
-	phrase *Phrase
+	phrase *Phrase // nil if the arguments are the English and the Chinese
 	args   []any
 }
 
 // In words the text.
 func (t Text) In(l Language) string {
-	if t.IsZero() {
+	switch {
+	case t.IsZero():
 		return ""
+	case t.phrase == nil && l.IsChinese():
+		return fmt.Sprint(t.args[1])
+	case t.phrase == nil:
+		return fmt.Sprint(t.args[0])
 	}
 	return t.phrase.In(l, t.args...)
 }

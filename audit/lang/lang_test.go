@@ -108,3 +108,17 @@ func TestParse(t *testing.T) {
 	_, err := lang.Parse("fr")
 	assert.ErrorContains(t, err, "use en or zh")
 }
+
+var (
+	sentence = lang.New("Scripts were not run.", "未执行脚本。").Hint("Add --render.", "请加上 --render。")
+	clause   = lang.New("not checked", "未检查").Hint("--render checks it", "可用 --render 检查")
+)
+
+func TestAHintIsForTheTerminalAlone(t *testing.T) {
+	assert.Equal(t, "Scripts were not run. Add --render.", sentence.In(lang.English))
+	assert.Equal(t, "未执行脚本。请加上 --render。", sentence.In(lang.Chinese))
+	assert.Equal(t, "Checked not checked; --render checks it.", checked.In(lang.English, clause.With()))
+	assert.Equal(t, "未检查；可用 --render 检查", clause.In(lang.Chinese))
+	assert.Equal(t, "Checked not checked.", checked.In(lang.English.ForClients(), clause.With()))
+	assert.Equal(t, "未执行脚本。", sentence.In(lang.Chinese.ForClients().ForClients()))
+}

@@ -55,7 +55,7 @@ func TestWhatNightsAnnounce(t *testing.T) {
 		"every loss of an indexable page, and its return": {nights: []night{
 			after(routes{"/a": sitetest.Page(`<link rel="canonical" href="/b">`, "")}, "indexable to canonicalized /a"), quiet,
 			after(routes{"/a": plain}, "canonicalized to indexable /a"),
-			after(routes{"/a": sitetest.Redirect("/b")}, "indexable to redirect /a"),
+			after(routes{"/a": sitetest.Redirect("/b")}, "indexable to redirected /a"),
 			after(routes{"/c": nil}, "indexable to failing /c", "new broken-link /c"),
 			after(routes{"/robots.txt": disallow("/d")}, "now blocks /d", "new blocked-but-linked /d"), quiet,
 		}},
@@ -180,5 +180,5 @@ func TestAMaintenancePageFixesNothingAndHidesNothing(t *testing.T) {
 	assert.Empty(t, n.next())
 	open["/b"] = sitetest.Redirect("/c")
 	n.Change(open)
-	assert.ElementsMatch(t, []string{"recovered", "indexable to redirect /b", "new redirect-in-sitemap /b"}, n.next())
+	assert.ElementsMatch(t, []string{"recovered", "indexable to redirected /b", "new redirect-in-sitemap /b"}, n.next())
 }

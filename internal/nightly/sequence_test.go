@@ -39,9 +39,9 @@ const (
 	faults
 )
 
-var postOutcomes = []string{"indexable", "noindex", "canonicalized", "redirect"}
+var postOutcomes = []string{"indexable", "noindex", "canonicalized", "redirected"}
 
-func (s *section) hasLink() bool { return s.broken && s.post != "redirect" }
+func (s *section) hasLink() bool { return s.broken && s.post != "redirected" }
 
 func (s *section) routes(n int) sitetest.Routes {
 	hubPath, postPath := fmt.Sprint("/hub", n), fmt.Sprint("/post", n)
@@ -58,7 +58,7 @@ func (s *section) routes(n int) sitetest.Routes {
 			"indexable":     sitetest.Page(head, body),
 			"noindex":       sitetest.Page(head+sitetest.Meta("noindex"), body),
 			"canonicalized": sitetest.Page(head+fmt.Sprintf(`<link rel="canonical" href="/filler%d">`, n), body),
-			"redirect":      sitetest.Redirect(fmt.Sprint("/filler", n)),
+			"redirected":    sitetest.Redirect(fmt.Sprint("/filler", n)),
 		}[s.post],
 	}
 	switch s.fault {
