@@ -123,6 +123,9 @@ func (d *Document) explanation(e audit.Explanation) []fact {
 		add(pathLabel, strings.Join(path, " → "))
 		add(inlinksColumn.label, d.say(inlinksLine, e.Inlinks, yesNo[e.InSitemap].With()))
 	}
+	if e.Hits != nil {
+		add(hitsColumn.label, d.hitLines(e.Hits)...)
+	}
 	add(noteColumn.label, oneLine(e.Note.In(d.Lang)))
 	if row := e.Inspected; row != nil {
 		if row.Hops > 0 {

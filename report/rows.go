@@ -213,7 +213,7 @@ func (d *Document) ofCrawl(c cell) cell {
 func (d *Document) urlFields() []field[*audit.Verdict] {
 	botName, outcomes := d.botNames(), d.outcomeLabels()
 	today, unchecked := d.audit.Started.Format(time.DateOnly), d.say(notChecked)
-	return []field[*audit.Verdict]{
+	return append([]field[*audit.Verdict]{
 		{urlColumn, func(v *audit.Verdict) cell { return text(v.URL) }},
 		{readableColumn, func(v *audit.Verdict) cell { return text(weburl.Readable(v.URL)) }},
 		{botColumn, func(v *audit.Verdict) cell { return botName(v.Bot) }},
@@ -253,7 +253,7 @@ func (d *Document) urlFields() []field[*audit.Verdict] {
 		}},
 		{hiddenStatusColumn, func(v *audit.Verdict) cell { return positive(v.HiddenStatus) }},
 		{inListColumn, func(v *audit.Verdict) cell { return flag(v.InList) }},
-	}
+	}, d.hitFields()...)
 }
 
 type flipRow struct {
