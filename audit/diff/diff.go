@@ -69,6 +69,13 @@ func (b Baseline) Compare(after *audit.Audit) (*Diff, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b.between(before, after), nil
+}
+
+// Between compares two audits that were made with the same intent and bots, such as those of one crawl under two drafts.
+func Between(before, after *audit.Audit) *Diff { return Baseline{}.between(before, after) }
+
+func (b Baseline) between(before, after *audit.Audit) *Diff {
 	d := &Diff{
 		Before: before, After: after, Comparison: site.Compare(before.Run, after.Run), Findings: map[Change][]*audit.Finding{},
 		format1: b.Format1, inAfter: before.SameBotsIn(after.Run), inBefore: after.SameBotsIn(before.Run), pastRules: map[audit.PastRule]*robots.Line{},
@@ -84,7 +91,7 @@ func (b Baseline) Compare(after *audit.Audit) (*Diff, error) {
 	if len(before.Files) > 0 && len(after.Files) > 0 && after.Files[0].Availability() != robots.Unreachable {
 		d.RobotsDiff = Unified(before.Files[0].Body, after.Files[0].Body)
 	}
-	return d, nil
+	return d
 }
 
 // Unified returns the unified diff of two versions of a robots.txt, whatever their line ends.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,14 +48,17 @@ No correction closes the start page to a search bot. With --block or --allow, no
 			if err != nil {
 				return err
 			}
-			options.URL, options.Site = input.url, input.listed.Site
+			options.URL = input.url
+			if input.audit != nil {
+				options.Site = input.audit.Files[0].Site
+			}
 			result, err := fix.File(input.body, options)
 			if err != nil {
 				return fmt.Errorf("cannot fix %s: %w", input.location, err)
 			}
 			correction := report.Correction{Result: result, Before: input.body}
-			if input.crawl != nil && result.Body != input.body {
-				correction.Run, err = flipsUnder(input.crawl, result.Body)
+			if input.audit != nil && result.Body != input.body {
+				correction.Run, err = input.flipsUnder(result.Body)
 				if err != nil {
 					return err
 				}
@@ -96,15 +100,15 @@ func (c *console) writeFixed(path, body string) error {
 // fixInput is the robots.txt to correct and, if there is one, the stored run of its site.
 type fixInput struct {
 	location, url, body string
-	crawl               *site.Crawl      // with body as its robots.txt
-	listed              audit.RobotsFile // body in the audit of that crawl
+	crawl               *site.Crawl
+	audit               *audit.Audit // of the crawl, with body as its robots.txt
 }
 
 func (c *console) readFixInput(cmd *cobra.Command, arg string, s config.Settings) (input fixInput, err error) {
 	switch {
 	case arg == "":
 	case isSite(arg):
-		input, err = fetchFixInput(cmd, arg, s)
+		input, err = fetchFixInput(cmd.Context(), arg, s)
 	default:
 		var body []byte
 		body, err = config.ReadRobots(arg, c.in)
@@ -113,12 +117,9 @@ func (c *console) readFixInput(cmd *cobra.Command, arg string, s config.Settings
 	if err != nil {
 		return input, err
 	}
+	isSameSite := arg == "" || input.url != "" || cmd.Flags().Changed("db")
 	err = c.withRunner(cmd.Context(), s, store.OpenExisting, func(runner pipeline.Runner) error {
-		crawl, err := findRunOf(cmd, runner, input.url)
-		if err != nil {
-			return err
-		}
-		return input.attach(crawl, arg == "" || input.url != "" || cmd.Flags().Changed("db"))
+		return input.attachRun(cmd.Context(), runner, isSameSite)
 	})
 	if arg != "" && errors.Is(err, store.ErrNoRuns) {
 		return input, nil // the report says that no run was used
@@ -126,14 +127,14 @@ func (c *console) readFixInput(cmd *cobra.Command, arg string, s config.Settings
 	return input, err
 }
 
-func fetchFixInput(cmd *cobra.Command, typed string, s config.Settings) (fixInput, error) {
+func fetchFixInput(ctx context.Context, typed string, s config.Settings) (fixInput, error) {
 	s.TakeLogin(typed)
 	url, err := weburl.ParseTyped(typed)
 	if err != nil {
 		return fixInput{}, err
 	}
 	s.Draft = nil
-	location, versions, err := readRobots(cmd.Context(), s, weburl.Origin(url), true)
+	location, versions, err := readRobots(ctx, s, weburl.Origin(url), true)
 	if err != nil {
 		return fixInput{}, err
 	}
@@ -152,31 +153,43 @@ func servedText(file site.RobotsFile) (string, error) {
 	return file.Body, nil
 }
 
-// findRunOf loads the newest run of a URL's origin or, with no URL, the newest of all.
-func findRunOf(cmd *cobra.Command, runner pipeline.Runner, url string) (*site.Crawl, error) {
-	record, err := runner.FindCrawl(cmd.Context(), "")
+// findRunOf returns the newest crawl of a URL's origin or, with no URL, the newest of all.
+func findRunOf(ctx context.Context, runner pipeline.Runner, url string) (store.Record, error) {
+	if url == "" {
+		return runner.FindCrawl(ctx, "")
+	}
+	records, err := runner.Store.Runs(ctx, "")
 	if err != nil {
-		return nil, err
+		return store.Record{}, err
 	}
-	if url != "" {
-		records, err := runner.Store.Runs(cmd.Context(), "")
-		if err != nil {
-			return nil, err
-		}
-		var found bool
-		record, found = store.Newest(records, func(r store.Record) bool {
-			return !r.Settings.Inspection && weburl.Origin(r.Settings.Start) == weburl.Origin(url)
-		})
-		if !found {
-			return nil, fmt.Errorf("%w is of %s", store.ErrNoRuns, weburl.Origin(url))
-		}
+	record, found := store.Newest(records, func(r store.Record) bool {
+		return !r.Settings.Inspection && weburl.Origin(r.Settings.Start) == weburl.Origin(url)
+	})
+	if !found {
+		return record, fmt.Errorf("%w is of %s", store.ErrNoRuns, weburl.Origin(url))
 	}
-	return runner.Store.Load(cmd.Context(), record.Run)
+	return record, nil
 }
 
-// attach ties the input to a run that is known to be of its site, or that has much the same robots.txt.
+// attachRun audits the latest run under the input, if that run is known to be of its site or has much the same robots.txt.
 // An input that has no text yet takes the run's own.
-func (in *fixInput) attach(crawl *site.Crawl, isSameSite bool) error {
+func (in *fixInput) attachRun(ctx context.Context, runner pipeline.Runner, isSameSite bool) error {
+	record, err := findRunOf(ctx, runner, in.url)
+	if err != nil {
+		return err
+	}
+	if !isSameSite {
+		if related, err := hasVersionOf(ctx, runner.Store, record, in.body); !related {
+			return err
+		}
+	}
+	crawl, err := runner.Store.Load(ctx, record.Run)
+	if err != nil {
+		return err
+	}
+	if in.location != "" {
+		crawl.Settings.Draft = []byte(in.body)
+	}
 	a, err := audit.Run(crawl)
 	if err != nil {
 		return err
@@ -184,59 +197,59 @@ func (in *fixInput) attach(crawl *site.Crawl, isSameSite bool) error {
 	if len(a.Files) == 0 {
 		return fmt.Errorf("%w has a robots.txt: run %d ended before it was fetched", store.ErrNoRuns, a.ID)
 	}
-	stored := a.Files[0]
-	if in.location == "" {
-		in.location = stored.Location
-		in.body, err = servedText(stored.RobotsFile)
-		if err != nil {
-			return err
-		}
-	} else if !isSameSite && !isVersionOf(in.body, stored) {
-		return nil
-	}
-	if in.body != stored.Body {
-		crawl.Settings.Draft = []byte(in.body)
-		a, err = audit.Run(crawl)
-		if err != nil {
-			return err
-		}
-	}
-	in.crawl, in.listed = crawl, a.Files[0]
+	in.crawl, in.audit = crawl, a
 	// Two sites can have the same file, so a likeness is not enough to write the run's address into it.
 	if isSameSite && a.Settings.Folder == "" {
-		in.url = cmp.Or(in.url, stored.URL())
+		in.url = cmp.Or(in.url, a.Files[0].URL())
 	}
-	return nil
+	if in.location == "" {
+		in.location = a.Files[0].Location
+		in.body, err = servedText(a.Files[0].RobotsFile)
+	}
+	return err
+}
+
+// hasVersionOf reports whether a run had much the same robots.txt. It reads the run only as far as its start page.
+func hasVersionOf(ctx context.Context, runs *store.Store, record store.Record, body string) (bool, error) {
+	if draft := record.Settings.Draft; draft != nil && isVersionOf(body, string(draft)) {
+		return true, nil
+	}
+	for batch, err := range runs.Batches(ctx, record.ID) {
+		found := slices.ContainsFunc(batch.Robots, func(file site.RobotsFile) bool { return isVersionOf(body, file.Body) })
+		if found || err != nil || len(batch.Landings) > 0 {
+			return found, err
+		}
+	}
+	return false, nil
 }
 
 // isVersionOf reports whether a text has at least half of a stored file's lines, apart from those that most files have.
-func isVersionOf(body string, stored audit.RobotsFile) bool {
-	distinctive := func(file *robots.File) []string {
-		var texts []string
-		for _, line := range file.Lines {
+func isVersionOf(body, stored string) bool {
+	distinctive := func(body string) map[string]bool {
+		texts := map[string]bool{}
+		for _, line := range robots.Parse(body).Lines {
 			if line.Text != "" && line.Field != robots.UserAgent {
-				texts = append(texts, line.Text)
+				texts[line.Text] = true
 			}
 		}
-		slices.Sort(texts)
-		return slices.Compact(texts)
+		return texts
 	}
-	ours, theirs := distinctive(robots.Parse(body)), distinctive(stored.File)
-	total := len(theirs)
-	shared := slices.DeleteFunc(theirs, func(text string) bool {
-		_, found := slices.BinarySearch(ours, text)
-		return !found
-	})
-	return strings.TrimSpace(body) == strings.TrimSpace(stored.Body) || total > 0 && 2*len(shared) >= total
+	ours, theirs, shared := distinctive(body), distinctive(stored), 0
+	for text := range theirs {
+		if ours[text] {
+			shared++
+		}
+	}
+	return strings.TrimSpace(body) == strings.TrimSpace(stored) || shared > 0 && 2*shared >= len(theirs)
 }
 
-// flipsUnder judges a run again under another robots.txt.
-func flipsUnder(crawl *site.Crawl, body string) (*diff.Diff, error) {
-	drafted := *crawl
+// flipsUnder judges the run again under another robots.txt.
+func (in *fixInput) flipsUnder(body string) (*diff.Diff, error) {
+	drafted := *in.crawl
 	drafted.Settings.Draft = []byte(body)
 	after, err := audit.Run(&drafted)
 	if err != nil {
 		return nil, err
 	}
-	return diff.Compare(crawl, after)
+	return diff.Between(in.audit, after), nil
 }
