@@ -34,7 +34,7 @@ var generators = []generator{
 		siteNoindex: say(`In WordPress, look at "Discourage search engines from indexing this site" under Settings > Reading.`,
 			"在 WordPress 中，请查看“设置 > 阅读”里的“建议搜索引擎不索引本站点”（Discourage search engines）。"),
 		address: say("In WordPress, that is WordPress Address and Site Address under Settings > General, or WP_SITEURL and WP_HOME in wp-config.php.",
-			"在 WordPress 中，即“设置 > 常规”里的 WordPress 地址和站点地址，或 wp-config.php 中的 WP_SITEURL 和 WP_HOME。"),
+			"在 WordPress 中，即“设置 > 常规”里的“WordPress 地址（URL）”和“站点地址（URL）”，或 wp-config.php 中的 WP_SITEURL 和 WP_HOME。"),
 	},
 	{
 		assets:      []string{"/load.php?lang="},
