@@ -42,45 +42,11 @@ type Edit struct {
 	Effect    *Effect   // nil unless the edit is offered
 	Refusal   lang.Text // why it is not offered
 	Dependent bool      // it is safe only together with the other edits that are offered
-	batch     int       // how many edits share Effect
+	batchSize int       // how many edits share Effect
 }
 
 // Offered reports whether Prove found the edit safe.
 func (e *Edit) Offered() bool { return e != nil && e.Effect != nil }
-
-// Agents is a set of the names in User-agent lines. It covers each bot that obeys a group of one of those names.
-type Agents struct {
-	names map[string]bool
-	more  *Agents
-}
-
-// AgentsNamed returns the set that these User-agent values address.
-func AgentsNamed(values ...string) *Agents {
-	agents := &Agents{names: map[string]bool{}}
-	for _, value := range values {
-		for _, name := range robots.AgentNames(value) {
-			agents.names[name] = name != ""
-		}
-	}
-	return agents
-}
-
-// AgentsOf returns the set that these groups address.
-func AgentsOf(groups ...*robots.Group) *Agents {
-	var values []string
-	for _, group := range groups {
-		for _, agent := range group.Agents {
-			values = append(values, agent.Value)
-		}
-	}
-	return AgentsNamed(values...)
-}
-
-// With returns the union of two sets. It does not copy the second, which may be large.
-func (a *Agents) With(other *Agents) *Agents { return &Agents{a.names, other} }
-
-// Has reports whether the set has a lower-case name.
-func (a *Agents) Has(name string) bool { return a != nil && (a.names[name] || a.more.Has(name)) }
 
 // Rewrite returns the change that gives a line another text, and keeps its indent and its comment.
 // With no text it removes all but the comment.

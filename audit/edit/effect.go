@@ -24,8 +24,11 @@ type Effect struct {
 // Harmful reports whether a search bot loses the start page, the site or a URL that it needs.
 func (e *Effect) Harmful() bool { return !e.harm.IsZero() }
 
-// ChangedBot is a bot whose rules differ, with the names of the groups that it obeys in each version.
-type ChangedBot struct{ Name, GroupBefore, GroupAfter string }
+// ChangedBot is a bot whose rules differ.
+type ChangedBot struct {
+	Name                    string
+	groupBefore, groupAfter string // the names of the groups that it obeys
+}
 
 // Flip is what some bots gain or lose.
 type Flip struct {
@@ -51,6 +54,10 @@ type rule struct {
 	field robots.Field
 	value string
 }
+
+func (r rule) isAgent() bool { return r.field == robots.UserAgent }
+
+func (r rule) isRule() bool { return r.field == robots.Allow || r.field == robots.Disallow }
 
 var seed = maphash.MakeSeed()
 

@@ -56,8 +56,8 @@ func (e *Edit) Advice() lang.Text {
 	if e.Dependent {
 		advice = twoLines.With(advice, notAlone.With())
 	}
-	if e.batch > 1 && len(e.Effect.Changed) > 0 {
-		advice = twoLines.With(advice, inBatch.With(e.batch))
+	if e.batchSize > 1 && len(e.Effect.Changed) > 0 {
+		advice = twoLines.With(advice, inBatch.With(e.batchSize))
 	}
 	return twoLines.With(advice, e.Effect.Summary(shortList))
 }

@@ -72,16 +72,18 @@ func TestCorrections(t *testing.T) {
 func TestWhatNeedsADecisionIsLeft(t *testing.T) {
 	t.Parallel()
 	for body, advice := range map[string]string{
-		"UA: *|Disallow：/|":                                "close the start page to googlebot",
-		"UA: *|Disalow: /|":                                "close the start page to bingbot",
-		"UA: *|Allow: /$|Disallow：/|":                      "nearly the whole site",
-		"Disallow: /|":                                     "close the start page",
-		"UA: * Disallow: /|":                               "close the start page",
-		"UA: Baidu|Disallow: /|":                           "close the start page to baiduspider",
-		"UA: *|Disallow: .php|":                            "It closes URLs that match /*.php",
-		"UA: *|Disallow: /a|UA: Googlebot|Allow: /|":       "Disallow: /a",
-		"UA: *|Crawl-delay: 2|UA: Googlebot|Disallow: /a|": "It opens URLs that match /a",
-		"UA: *|Noindex: /a|":                               "<meta",
+		"UA: *|Disallow：/|":                                      "close the start page to googlebot",
+		"UA: *|Disalow: /|":                                      "close the start page to bingbot",
+		"UA: *|Allow: /$|Disallow：/|":                            "nearly the whole site",
+		"Disallow: /|":                                           "close the start page",
+		"UA: * Disallow: /|":                                     "close the start page",
+		"UA: Baidu|Disallow: /|":                                 "close the start page to baiduspider",
+		"UA: *|Disallow: .php|":                                  "It closes URLs that match /*.php",
+		"UA: *|Disallow: /a|UA: Googlebot|Allow: /|":             "Disallow: /a",
+		"UA: *|Crawl-delay: 2|UA: Googlebot|Disallow: /a|":       "It opens URLs that match /a",
+		"UA: *|Disallow: https://blog.example.com/a|":            "It closes URLs that match /a",
+		"UA: *|Disallow: /modules/|UA: Googlebot|Allow: /*.css|": "It closes URLs that match /modules/",
+		"UA: *|Noindex: /a|":                                     "<meta",
 	} {
 		result, err := fix.File(lines(body), fix.Options{})
 		require.NoError(t, err)

@@ -18,23 +18,41 @@ func (p *pass) renameAgent(line *robots.Line, names ...string) *edit.Edit {
 	return e
 }
 
-func unknownAgent(p *pass, line *robots.Line) (Problem, bool) {
-	if line.Field != robots.UserAgent || IsKnownAgent(AgentName(line)) {
-		return Problem{}, false
+func unknownAgents(p *pass) {
+	type groupAndBot struct {
+		group *robots.Group
+		bot   string
 	}
-	meant := meantAgent(AgentName(line))
-	if meant == "" {
-		return Problem{}, false
-	}
-	// A file that gives the real bot these rules too, or blocks it altogether, lists the misspelling only to be safe.
-	policy := p.Parsed.Named(strings.ToLower(meant))
-	_, listedToo := slices.BinarySearchFunc(policy.Groups, line.Group, func(a, b *robots.Group) int {
-		return a.Agents[0].Number - b.Agents[0].Number
+	isCovered := map[groupAndBot]bool{}
+	eachLine(func(p *pass, line *robots.Line) (Problem, bool) {
+		if line.Field != robots.UserAgent || IsKnownAgent(AgentName(line)) {
+			return Problem{}, false
+		}
+		meant := meantAgent(AgentName(line))
+		if meant == "" {
+			return Problem{}, false
+		}
+		// A file that gives the real bot these rules too, or blocks it altogether, lists the misspelling only to be safe.
+		policy, key := p.Parsed.Named(strings.ToLower(meant)), groupAndBot{line.Group, meant}
+		if _, known := isCovered[key]; !known {
+			isCovered[key] = len(policy.Groups) > 0 && (!policy.Check("/").Allowed || hasRulesOf(policy, line.Group))
+		}
+		if isCovered[key] {
+			return Problem{}, false
+		}
+		e := p.renameAgent(line, meant)
+		// Where the real bot has rules of its own, this name may be another bot's.
+		e.Optional = e.Optional || len(policy.Groups) > 0
+		return Problem{Edit: e}, true
+	})(p)
+}
+
+// hasRulesOf reports whether a policy decides as a group does for the path that each of its rules names.
+func hasRulesOf(policy *robots.Policy, group *robots.Group) bool {
+	return !slices.ContainsFunc(group.Rules, func(rule *robots.Line) bool {
+		verdict := policy.Check(robots.NewPattern(rule.Value).Example())
+		return rule.Value != "" && canMatch(rule.Value) && verdict.Allowed != (rule.Field == robots.Allow) && (verdict.Rule == nil || verdict.Rule.Group != group)
 	})
-	e := p.renameAgent(line, meant)
-	// Where the real bot has rules of its own, this name may be another bot's.
-	e.Optional = e.Optional || len(policy.Groups) > 0
-	return Problem{Edit: e}, !listedToo && policy.Check("/").Allowed
 }
 
 var (

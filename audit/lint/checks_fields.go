@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,8 +47,7 @@ func unsupportedFields(p *pass) {
 		case first != nil:
 			first.Edit.Changes = append(first.Edit.Changes, edit.Rewrite(line, ""))
 		default:
-			problem.Line = line
-			problem.Edit = &edit.Edit{File: p.Parsed, Changes: []edit.Change{edit.Rewrite(line, "")}, Action: removeLine.With(), Optional: true}
+			problem.Line, problem.Edit = line, p.removal(line)
 			if !problem.Fix.IsZero() {
 				problem.Edit.Action, problem.Fix = problem.Fix, lang.Text{}
 			}
@@ -56,10 +56,7 @@ func unsupportedFields(p *pass) {
 	}
 	for _, problem := range problems {
 		if more := len(problem.Edit.Changes) - 1; more > 0 {
-			if problem.Message.IsZero() {
-				problem.Message = p.check.Why.With()
-			}
-			problem.Message = moreAlike.With(more, problem.Message)
+			problem.Message = moreAlike.With(more, cmp.Or(problem.Message, p.check.Why.With()))
 		}
 		p.addLine(problem.Line, *problem)
 	}
@@ -74,7 +71,7 @@ func unsupportedField(p *pass, line *robots.Line) (Problem, bool) {
 		return unsupportedDelay(p, line)
 	case field != robots.Other && field != robots.Unreadable, slices.Contains(vendorFields, name):
 		return Problem{}, false
-	case slices.Contains(pageDirectives, name) && p.isBlocked(line):
+	case slices.Contains(pageDirectives, name) && p.isBlocked(line.Group, line.Value):
 		return Problem{Subject: name + " blocked", Severity: check.Notice, Message: alreadyBlocked.With(line.Name)}, true
 	case slices.Contains(pageDirectives, name):
 		return Problem{Subject: name, Message: pageDirective.With(line.Name), Fix: moveToPages.With(name)}, true
@@ -82,19 +79,26 @@ func unsupportedField(p *pass, line *robots.Line) (Problem, bool) {
 		return Problem{Subject: "acap", Severity: check.Notice}, true
 	case slices.Contains(retiredFields, name):
 		return Problem{Subject: name, Severity: check.Notice}, true
+	case !strings.ContainsAny(line.Text, "/*"):
+		return Problem{Subject: "remark", Severity: check.Notice}, true
 	case line.Field == robots.Unreadable || line.MissingColon:
 		return Problem{Subject: "text"}, true
 	}
 	return Problem{Subject: name}, true
 }
 
-// isBlocked reports whether the rules of a line's group block the pattern that is its value.
-func (p *pass) isBlocked(line *robots.Line) bool {
+// isBlocked reports whether a pattern is blocked for the bots of a group or, with no group, for *.
+func (p *pass) isBlocked(group *robots.Group, pattern string) bool {
 	name := robots.Wildcard
-	if line.Group != nil {
-		name = AgentName(line.Group.Agents[0])
+	if group != nil {
+		name = AgentName(group.Agents[0])
 	}
-	return line.Value != "" && !p.Parsed.Named(name).Check(robots.NewPattern(line.Value).Example()).Allowed
+	return pattern != "" && !p.Parsed.Named(name).Check(robots.NewPattern(pattern).Example()).Allowed
+}
+
+// removal returns the edit that takes out a line which does nothing. Its author may want to rewrite it instead.
+func (p *pass) removal(line *robots.Line) *edit.Edit {
+	return &edit.Edit{File: p.Parsed, Changes: []edit.Change{edit.Rewrite(line, "")}, Action: removeLine.With(), Optional: true}
 }
 
 func unsupportedDelay(p *pass, line *robots.Line) (Problem, bool) {
@@ -105,7 +109,5 @@ func unsupportedDelay(p *pass, line *robots.Line) (Problem, bool) {
 		return Problem{Subject: "crawl-delay", Message: badDelay.With()}, true
 	}
 	forGoogle := line.Group != nil && len(line.Group.Agents) == 1 && AgentName(line.Group.Agents[0]) == "googlebot"
-	problem := Problem{Message: delayIgnored.With()}
-	problem.Edit = &edit.Edit{File: p.Parsed, Changes: []edit.Change{edit.Rewrite(line, "")}, Action: removeLine.With(), Optional: true}
-	return problem, forGoogle
+	return Problem{Message: delayIgnored.With(), Edit: p.removal(line)}, forGoogle
 }

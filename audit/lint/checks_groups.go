@@ -88,7 +88,7 @@ func groupDropsWildcardRules(p *pass) {
 			continue
 		}
 		work.spend(set, len(wildcard.deciding()))
-		dropped := wildcard.dropped(set.Policy)
+		dropped := wildcard.droppedByAccident(set)
 		if len(dropped) == 0 {
 			continue
 		}
@@ -123,14 +123,15 @@ func groupsFused(p *pass) {
 	}
 	ender := groupEnder{pass: p}
 	p.agentGaps(func(above, agent *robots.Line, between []*robots.Line) {
-		// With no rules in the group there is nothing to share.
+		// The section that ends the group has the rules. They do no harm if there are none, or if they name the bots above too.
 		last := agent.Group.Agents[len(agent.Group.Agents)-1]
-		if p.sections().of(above) == p.sections().of(agent) || !hasRules[p.sections().of(last)] {
+		upper, lower := p.sections().of(above), p.sections().of(last)
+		if upper == p.sections().of(agent) || !hasRules[lower] || lower.includes(upper) {
 			return
 		}
 		problem := Problem{Message: joinsGroup.With(above.Number, above.Text), Edit: ender.end(above, between)}
-		// With nothing to set them apart, the two may be meant to share rules for parts of the site.
-		if problem.Edit != nil && !shutsOut[p.sections().of(last)] && !slices.ContainsFunc(between, func(l *robots.Line) bool { return !hasContent(l) }) {
+		// With no blank line to set them apart, the two may be meant to share rules for parts of the site.
+		if problem.Edit != nil && !shutsOut[lower] && !slices.ContainsFunc(between, func(l *robots.Line) bool { return !hasContent(l) }) {
 			problem.Edit.Optional = true
 		}
 		// Without a group of their own, the bots above would get the same rules.
@@ -187,9 +188,11 @@ func emptyGroup(p *pass) {
 	ender := groupEnder{pass: p}
 	isEmpty := func(line *robots.Line) bool { return strings.TrimSpace(line.Raw) == "" }
 	p.agentGaps(func(above, agent *robots.Line, between []*robots.Line) {
-		// In a double-spaced file, blank lines mean nothing.
-		rules := agent.Group.Rules
-		if !slices.ContainsFunc(between, isEmpty) || slices.ContainsFunc(between, hasContent) || len(rules) == 0 || isEmpty(p.Parsed.Lines[rules[0].Number-2]) {
+		if !slices.ContainsFunc(between, isEmpty) || slices.ContainsFunc(between, hasContent) {
+			return
+		}
+		// Rules that block nothing do no harm, and in a double-spaced file a blank line means nothing.
+		if rules := agent.Group.Rules; !slices.ContainsFunc(rules, restricts) || isEmpty(p.Parsed.Lines[rules[0].Number-2]) {
 			return
 		}
 		// Lists of unwanted bots use blank lines to divide sections, so report only * and a lone search bot.
@@ -285,7 +288,7 @@ func orderDependentRules(p *pass) {
 		if !slices.ContainsFunc(set.Rules(), func(r *robots.Line) bool { return r.Field == robots.Allow }) {
 			continue
 		}
-		for _, rule := range decidingRules(set.Policy) {
+		for _, rule := range decidingRules(set.Policy, orderToCheck(set.Rules())) {
 			first := set.Matches(rule.path)[0]
 			if first.Field == rule.Field || reported[rule.Line] {
 				continue
@@ -306,6 +309,22 @@ func orderDependentRules(p *pass) {
 		}
 		p.addLine(rules[0], problem)
 	}
+}
+
+// maxStarredRules keeps the work in step with the file's size: no index tells apart thousands of rules like /*1*2*3.
+const maxStarredRules = 500
+
+// orderToCheck returns the rules whose place in the order matters, and can be checked in good time.
+func orderToCheck(rules []*robots.Line) []*robots.Line {
+	starred := 0
+	return slices.DeleteFunc(rules, func(rule *robots.Line) bool {
+		if strings.Count(strings.TrimRight(rule.Value, "*"), "*") > 1 {
+			starred++
+			return starred > maxStarredRules
+		}
+		// WordPress writes this exception itself, below its rule, and it opens no page.
+		return rule.Field == robots.Allow && strings.HasSuffix(rule.Value, "/wp-admin/admin-ajax.php")
+	})
 }
 
 var toRestrict = say("To restrict it as * does: %s", "如需像 * 组那样限制它：%s")

@@ -29,7 +29,7 @@ var lineChecks = []*Check{
 			Why:   say("No known bot has this name, though one nearly does. Names must match whole, so that bot ignores the group.", "没有已知爬虫使用此名称，但有一个很相近。名称必须完全一致，因此该爬虫会忽略这个组。"),
 			Fix:   say("Use the bot's exact token; `botaudit bots` lists them.", "请使用爬虫的准确名称；`botaudit bots` 可列出全部名称。"),
 		},
-		run: eachLine(unknownAgent),
+		run: unknownAgents,
 	},
 	{
 		Description: check.Description{
@@ -62,7 +62,7 @@ var lineChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "unsupported-field", Severity: check.Warning,
-			Exception: "A notice for a retired field that does no harm, such as `Host`, and for a `Noindex` whose URLs a `Disallow` blocks.",
+			Exception: "A notice for a retired field that does no harm, such as `Host`, for text that names no path, and for a `Noindex` whose URLs a `Disallow` blocks.",
 			Title:     say("Unsupported field", "不受支持的字段"),
 			Why:       say("Search engines do not act on this line.", "搜索引擎不会处理这一行。"),
 			Fix:       say("Remove it, or start it with # to keep it as a comment.", "请删除，或在行首加 # 改为注释。"),
@@ -72,9 +72,10 @@ var lineChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "pattern-never-matches", Severity: check.Warning,
-			Title: say("A rule that matches no URL", "规则匹配不到任何网址"),
-			Why:   say("Rules are compared with the escaped path, from its first slash. No path can match this one.", "规则从第一个斜杠起与转义后的路径比较，没有任何路径能匹配这一条。"),
-			Fix:   say("Start the path with /, leave out the host, escape spaces, and write one path a line.", "路径须以 / 开头、不含主机名、空格须转义，且每行只写一个路径。"),
+			Exception: "A notice when another rule blocks the paths that were meant.",
+			Title:     say("A rule that matches no URL", "规则匹配不到任何网址"),
+			Why:       say("Rules are compared with the escaped path, from its first slash. No path can match this one.", "规则从第一个斜杠起与转义后的路径比较，没有任何路径能匹配这一条。"),
+			Fix:       say("Start the path with /, leave out the host, escape spaces, and write one path a line.", "路径须以 / 开头、不含主机名、空格须转义，且每行只写一个路径。"),
 		},
 		run: eachLine(patternNeverMatches),
 	},
@@ -204,25 +205,35 @@ func patternNeverMatches(p *pass, line *robots.Line) (Problem, bool) {
 	if !line.IsRule() || canMatch(line.Value) {
 		return Problem{}, false
 	}
-	if meantPatterns(line.Value) == nil && !p.isOnOtherHost(line.Value) {
+	meant, isElsewhere := meantPatterns(line.Value), p.isOnOtherHost(line.Value)
+	if meant == nil && !isElsewhere {
 		return Problem{Edit: &edit.Edit{File: p.Parsed, Refusal: unclearPattern.With()}}, true
 	}
-	return Problem{Edit: p.correct(line, line.Field, line.Value)}, true
+	problem := Problem{Edit: p.correct(line, line.Field, line.Value)}
+	isOpen := func(pattern string) bool { return !p.isBlocked(line.Group, pattern) }
+	if line.Field == robots.Disallow && !isElsewhere && !slices.ContainsFunc(meant, isOpen) {
+		problem.Severity = check.Notice
+	}
+	return problem, true
 }
 
 var unclearPattern = say("No edit is offered, because it is not clear which paths are meant. Name each on a line of its own, or remove the line. A rule of / alone covers the whole site.",
 	"不提供修改建议：无法确定这一行指的是哪些路径。请每行写一个路径，或删除这一行。注意，只写 / 的规则会涵盖整个网站。")
 
+func isSitemapURL(value string) bool {
+	_, absolute := weburl.Normalize(value)
+	return absolute && strings.Contains(value, "://") && !strings.Contains(value, " http")
+}
+
 func sitemapLineInvalid(p *pass, line *robots.Line) (problem Problem, found bool) {
-	if line.Field != robots.Sitemap {
-		return problem, false
-	}
-	_, absolute := weburl.Normalize(line.Value)
-	if absolute && strings.Contains(line.Value, "://") && !strings.Contains(line.Value, " http") {
+	if line.Field != robots.Sitemap || isSitemapURL(line.Value) {
 		return problem, false
 	}
 	if line.Value == "" {
 		problem.Severity = check.Notice
+	}
+	if bare := strings.TrimFunc(line.Value, isInvisible); bare != line.Value && isSitemapURL(bare) {
+		return Problem{Edit: p.correct(line, robots.Sitemap, bare)}, true
 	}
 	isPath := strings.HasPrefix(line.Value, "/") || strings.HasSuffix(line.Value, ".xml") && !strings.Contains(line.Value, "/")
 	if p.URL == "" || !isPath || strings.ContainsAny(line.Value, " \t") {

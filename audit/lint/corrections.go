@@ -65,22 +65,29 @@ func (p *pass) rewrite(line *robots.Line, text string, meant *edit.Agents) *edit
 
 // correct returns the edit that writes a line as its author meant it.
 func (p *pass) correct(line *robots.Line, field robots.Field, value string) *edit.Edit {
-	meant := p.sections().of(line).meantFor()
-	if field == robots.UserAgent && line.Field != robots.UserAgent && line.Group != nil {
-		// The rules below the line have been binding the group above it.
-		meant = edit.AgentsNamed(value).With(p.agentsOf(line.Group))
+	in := p.sections().of(line)
+	meant := in.meantFor()
+	if field == robots.UserAgent && line.Field != robots.UserAgent {
+		// The rules below the line have been binding the group above it, and would bind the section above once that is corrected.
+		meant = edit.Union(edit.AgentsNamed(value), p.agentsOf(line.Group), in.above.meantFor())
 	}
 	isPattern := field == robots.Allow || field == robots.Disallow
 	if isPattern && p.isOnOtherHost(value) {
 		return &edit.Edit{File: p.Parsed, Refusal: otherHost.With()}
 	}
 	e := p.rewrite(line, corrected(field, value), meant)
-	if isPattern && !canMatch(value) {
-		// "/*.php" for ".php" is likely, but closes too much to be left to a guess.
-		e.Optional = strings.Count(e.Changes[0].Text, "*") > strings.Count(line.Raw, "*")
+	if !isPattern || canMatch(value) {
+		return e
+	}
+	// "/*.php" for ".php" is likely, but closes too much to be left to a guess.
+	e.Optional = strings.Count(e.Changes[0].Text, "*") > strings.Count(line.Raw, "*")
+	if host := hostOf(value); host != "" && len(p.hosts()) == 0 {
+		e.Action, e.Optional = ifOwnHost.With(host, e.Action), true
 	}
 	return e
 }
+
+var ifOwnHost = say("If this is not the robots.txt of %s, move the rule there. %s", "如果这不是 %s 的 robots.txt，请把规则移到那里。%s")
 
 var otherHost = say("A robots.txt governs its own host only. Move the rule to that host's robots.txt, with the path alone.",
 	"robots.txt 只对它所在的主机有效。请把这条规则移到该主机的 robots.txt 中，并且只写路径。")
@@ -88,22 +95,23 @@ var otherHost = say("A robots.txt governs its own host only. Move the rule to th
 // isOnOtherHost reports whether a rule's value is a URL, on a host that is known not to be the file's.
 func (p *pass) isOnOtherHost(value string) bool {
 	host := hostOf(value)
-	if host == "" {
-		return false
-	}
-	if p.hosts == nil {
-		p.hosts = map[string]bool{hostOf(p.URL): true}
-		for line := range p.Lines() {
-			if p.URL == "" && line.Field == robots.Sitemap {
-				p.hosts[hostOf(line.Value)] = true
-			}
-		}
-		delete(p.hosts, "")
-	}
-	return len(p.hosts) > 0 && !p.hosts[host]
+	return host != "" && len(p.hosts()) > 0 && !p.hosts()[host]
 }
 
-var bareHost = regexp.MustCompile(`(?i)^(www\.[a-z0-9.-]+|[a-z0-9.-]+\.(com|org|net|edu|gov|cn|uk|de|io))(/|$)`)
+// ownHosts returns the hosts that may be the file's: that of its URL or else those of its sitemaps.
+func (f File) ownHosts() map[string]bool {
+	hosts := map[string]bool{hostOf(f.URL): true}
+	for line := range f.Lines() {
+		if f.URL == "" && line.Field == robots.Sitemap {
+			hosts[hostOf(line.Value)] = true
+		}
+	}
+	delete(hosts, "")
+	return hosts
+}
+
+// bareHost matches a host name or an IP address at the start of a value, and not a file's name such as jquery.min.js.
+var bareHost = regexp.MustCompile(`(?i)^(www\.[a-z0-9.-]+|[a-z0-9.-]+\.(com|org|net|edu|gov|cn|uk|de|io)|\d+(\.\d+){3})(/|$)|^([a-z0-9-]+\.){2,}[a-z]{2}/`)
 
 // asURL normalises a value that is a URL, with or without its scheme.
 func asURL(value string) (url string, ok bool) {
@@ -164,13 +172,15 @@ func meantPatterns(value string) []string {
 	return patterns
 }
 
-var notAPath = regexp.MustCompile(`(?i)^(all|everything|none|nothing|yes|no|true|false)$|^/\s|^\w+:[^/]`)
+var notAPath = regexp.MustCompile(`(?i)^(all|everything|none|null|nothing|yes|no|true|false)$|^/\s|^\w+:([^/]|$)`)
 
 var fileType = regexp.MustCompile(`^\.(\w+\$|pdf|jpe?g|png|gif|php|html?|js|css|xml|zip)$`)
 
+var queryPart = regexp.MustCompile(`^([?&]|[\w-]+=)`)
+
 func meantPattern(value string) string {
 	value = strings.Trim(strings.TrimSpace(value), "\"'“”^")
-	if fileType.MatchString(value) || strings.HasPrefix(value, "?") {
+	if fileType.MatchString(value) || queryPart.MatchString(value) {
 		value = "*" + value
 	}
 	url, absolute := asURL(value)

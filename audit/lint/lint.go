@@ -73,8 +73,9 @@ func (c *Check) Run(file File) []Problem {
 	if !c.anyBody && !file.IsText() {
 		return nil
 	}
-	p := pass{File: file, check: c, groupAgents: map[*robots.Group]*edit.Agents{}}
-	p.wildcard = sync.OnceValue(func() *WildcardRules { return NewWildcardRules(file) })
+	p := pass{File: file, check: c, groupAgents: map[*robots.Group]*edit.Agents{}, hosts: sync.OnceValue(file.ownHosts)}
+	p.sections = sync.OnceValue(func() sections { return readSections(file.Parsed) })
+	p.wildcard = sync.OnceValue(func() *WildcardRules { return newWildcardRules(file, p.sections) })
 	c.run(&p)
 	return p.problems
 }
@@ -85,22 +86,17 @@ type pass struct {
 	check    *Check
 	problems []Problem
 
-	layout      sections
-	wildcard    func() *WildcardRules
-	hosts       map[string]bool // those that may be the file's own
-	groupAgents map[*robots.Group]*edit.Agents
-}
+	// These are worked out on first use.
 
-func (p *pass) sections() sections {
-	if p.layout == nil {
-		p.layout = readSections(p.Parsed)
-	}
-	return p.layout
+	sections    func() sections
+	wildcard    func() *WildcardRules
+	hosts       func() map[string]bool
+	groupAgents map[*robots.Group]*edit.Agents
 }
 
 // agentsOf is edit.AgentsOf, worked out once for each group.
 func (p *pass) agentsOf(group *robots.Group) *edit.Agents {
-	if p.groupAgents[group] == nil {
+	if group != nil && p.groupAgents[group] == nil {
 		p.groupAgents[group] = edit.AgentsOf(group)
 	}
 	return p.groupAgents[group]

@@ -3,6 +3,7 @@ package lint_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,6 +50,11 @@ func TestAMistakeIsOneProblemWithItsCorrection(t *testing.T) {
 		"https://example.com/sitemap.xml":                   "Sitemap: https://example.com/sitemap.xml",
 		"Disallow: https://other.example/a":                 "",
 		"Disallow: www.example.com/a":                       "Disallow: /a",
+		"Disallow: shop.example.com.au/a":                   "",
+		"Disallow: 192.0.2.1/a":                             "",
+		"Disallow: jquery.min.js":                           "Disallow: /jquery.min.js",
+		"Disallow: utm_medium=*":                            "Disallow: /*utm_medium=*",
+		"Sitemap:\u00a0https://example.com/s.xml":           "Sitemap: https://example.com/s.xml",
 		"Disallow: all":                                     "",
 		"Crawl-delay: 10s":                                  "Crawl-delay: 10",
 		"User-agent: Bingbto":                               "User-agent: bingbot",
@@ -75,6 +81,45 @@ func TestOneBotIsNeverTakenForAnother(t *testing.T) {
 		assert.Empty(t, atLeast(check.Notice, run(t, "User-agent: "+name+"\nDisallow: /x")), name)
 	}
 	assert.Nil(t, only(t, run(t, "User-agent: Mozilla/5.0 (compatible; Other/1.0; like Googlebot)\nDisallow: /x"), "agent-not-a-token").Edit)
+}
+
+func TestAnEditForAMisspeltNameIsForTheRealBotToo(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"Googelbot", "Googlebot Images", "GPTBot, CCBot", "Mozilla/5.0 (compatible; bingbot/2.0)"} {
+		group := "User-agent: " + name + "\nCrawl-delay: 1\nUser-agent: other@\nDisallow: /@\nUser-agent: " + name + "\nDisallow: own@/\n"
+		results := run(t, strings.ReplaceAll(group, "@", "a")+strings.ReplaceAll(group, "@", "b"))
+		require.Len(t, withID(slices.Clone(results), "groups-fused"), 2)
+		for _, r := range results {
+			assert.True(t, r.Edit == nil || r.Edit.Offered(), "%s: %s", name, r.Fix.In(lang.English))
+		}
+	}
+}
+
+func TestEachUnreadUserAgentLineOfAGroupIsCorrected(t *testing.T) {
+	t.Parallel()
+	for _, size := range []int{200, 20_000} {
+		results := run(t, bigFile([]string{"User-agent: first\nDisallow: /a\n", "User-agent：bot-@\nDisallow: /p@\n"}, size))
+		require.NotEmpty(t, results)
+		for _, r := range results {
+			assert.True(t, r.Edit.Offered(), r.Fix.In(lang.English))
+		}
+	}
+}
+
+func TestAFileThatDoesWhatItMeansGetsNoWarning(t *testing.T) {
+	t.Parallel()
+	for _, body := range []string{
+		anyBot + "Disallow: /css/\nDisallow: /*.js$\nDisallow: /a\nUser-agent: Googlebot\nDisallow: /a",
+		anyBot + "Disallow: /docs/\nUser-agent: Googlebot\nDisallow: /docs/draft*",
+		anyBot + "Disallow: search.php\nDisallow: /search.php",
+		anyBot + "Disallow: /a\nAdded in June\n<!-- cached at 12:00 -->",
+		anyBot + "\nUser-agent: Googlebot\nDisallow:",
+		"User-agent: bingbot\nCrawl-delay: 1\n\nUser-agent: bingbot\nDisallow: /a",
+		"User-agent: Google\nDisallow: /a\nUser-agent: Googlebot\nDisallow: /a",
+	} {
+		assert.Empty(t, atLeast(check.Warning, run(t, body)), body)
+	}
+	assert.Empty(t, run(t, anyBot+"Disallow: /wp-admin/\nAllow: /wp-admin/admin-ajax.php"), "as WordPress writes it")
 }
 
 func TestOneMistakeOnManyLinesIsOneProblem(t *testing.T) {
@@ -127,6 +172,7 @@ func TestNamesThatShareSomeGroupsAreJudgedApart(t *testing.T) {
 var bigFiles = map[string][]string{
 	"rules":                {anyBot, "Disallow: /p@/\nAllow: /p@/open\n"},
 	"wildcards":            {anyBot, "Disallow: /*/p@/*.pdf$\nAllow: /*?q@=*\n"},
+	"stars":                {anyBot, "Disallow: /*@*1*2\nAllow: /*1*@*3*\n"},
 	"groups":               {anyBot + "Disallow: /x\n", "User-agent: bot@\nDisallow: /p@\n"},
 	"one-name-repeated":    {"", anyBot + "Disallow: /p@\n"},
 	"agents":               {"", "User-agent: Googlebot@\nCrawl-delay: 1\n", "Disallow:\n"},

@@ -16,6 +16,7 @@ type ruleSet struct {
 	size      int
 	known     bool // it is for * or a known bot
 	forPages  bool // it is for a search or AI bot
+	renders   bool // it is for a search bot that runs scripts
 	important bool // it is for a search, advertising or AI bot
 }
 
@@ -48,6 +49,7 @@ func ruleSets(file *robots.File, wanted func(name string) bool) (sets []*ruleSet
 		set.subject = min(set.subject, name)
 		set.known = set.known || known || name == robots.Wildcard
 		set.forPages = set.forPages || slices.Contains([]robots.Purpose{robots.Search, robots.AISearch, robots.AITraining, robots.AIUser}, bot.Purpose)
+		set.renders = set.renders || bot.Purpose == robots.Search && bot.RunsScripts
 		set.important = set.important || known && bot.Purpose != robots.Tool && bot.Purpose != robots.Preview
 	}
 	return sets
@@ -73,9 +75,9 @@ type exampleRule struct {
 	path string
 }
 
-// decidingRules returns the rules of a policy that win for some path, each with such a path.
-func decidingRules(policy *robots.Policy) (rules []exampleRule) {
-	for _, line := range policy.Rules() {
+// decidingRules returns those of a policy's lines that win for some path, each with such a path.
+func decidingRules(policy *robots.Policy, lines []*robots.Line) (rules []exampleRule) {
+	for _, line := range lines {
 		// Another rule may win for the folder's own URL, so try a URL inside it too.
 		example := robots.NewPattern(line.Value).Example()
 		for _, path := range []string{example, example + "x"} {

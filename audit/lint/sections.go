@@ -12,7 +12,8 @@ import (
 type section struct {
 	values []string     // of its User-agent lines
 	unread *robots.Line // a User-agent line that bots skip
-	agents *edit.Agents
+	above  *section
+	agents *edit.Agents // filled in by meantFor
 }
 
 // sections gives each line's section by its number less one; nil above the first User-agent line.
@@ -26,7 +27,7 @@ func readSections(file *robots.File) sections {
 		switch field, value := meantLine(line); {
 		case field == robots.UserAgent:
 			if ended {
-				current, ended = &section{}, false
+				current, ended = &section{above: current}, false
 			}
 			current.values = append(current.values, value)
 			if line.Field != robots.UserAgent || line.Value != value {
@@ -51,6 +52,11 @@ func (s *section) meantFor() *edit.Agents {
 		s.agents = edit.AgentsNamed(s.values...)
 	}
 	return s.agents
+}
+
+// includes reports whether the section is for every bot that another is for.
+func (s *section) includes(other *section) bool {
+	return !slices.ContainsFunc(other.values, func(value string) bool { return !s.meantFor().Addresses(value) })
 }
 
 // isWildcardRule reports whether a line was written for *, and does not reach it by a mistake in the grouping.

@@ -1,7 +1,9 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"botaudit/audit/edit"
@@ -20,17 +22,21 @@ type WildcardRules struct {
 // NewWildcardRules prepares the comparison. It returns nil if there is nothing that a named group could lack:
 // the * group has no rules, or it blocks the whole site, which makes the named groups a list of the bots that may come in.
 func NewWildcardRules(file File) *WildcardRules {
+	return newWildcardRules(file, func() sections { return readSections(file.Parsed) })
+}
+
+func newWildcardRules(file File, read func() sections) *WildcardRules {
 	policy := file.Parsed.Named(robots.Wildcard)
 	if len(policy.Rules()) == 0 {
 		return nil
 	}
-	w := &WildcardRules{Policy: policy, file: file, sections: readSections(file.Parsed)}
+	w := &WildcardRules{Policy: policy, file: file, sections: read()}
 	if verdict := policy.Check(edit.AnyPage); !verdict.Allowed && w.sections.isWildcardRule(verdict.Rule) {
 		return nil
 	}
 	w.harmful = sync.OnceValue(func() map[*robots.Line]bool { return file.Site.Harmful(policy) })
 	w.deciding = sync.OnceValue(func() []exampleRule {
-		return slices.DeleteFunc(decidingRules(policy), func(r exampleRule) bool { return !w.sections.isWildcardRule(r.Line) })
+		return slices.DeleteFunc(decidingRules(policy, policy.Rules()), func(r exampleRule) bool { return !w.sections.isWildcardRule(r.Line) })
 	})
 	return w
 }
@@ -60,6 +66,25 @@ func (w *WildcardRules) dropped(named *robots.Policy) (lines []*robots.Line) {
 	}
 	return lines
 }
+
+// droppedByAccident leaves out the rules that a group seems to lack on purpose: one that it has in a narrower form,
+// and, for a bot that renders pages, one that blocks scripts or styles.
+func (w *WildcardRules) droppedByAccident(set *ruleSet) []*robots.Line {
+	narrowed := map[*robots.Line]bool{}
+	for _, rule := range set.Rules() {
+		if restricts(rule) {
+			prefix, _, _ := strings.Cut(rule.Value, "*")
+			general := w.Check(robots.Escape(prefix)).Rule
+			narrowed[general] = narrowed[general] || general != nil && strings.HasSuffix(general.Value, "/")
+		}
+	}
+	return slices.DeleteFunc(w.dropped(set.Policy), func(rule *robots.Line) bool { return narrowed[rule] || set.renders && isForAssets(rule) })
+}
+
+// assetPath matches the usual names for files and folders of scripts and styles.
+var assetPath = regexp.MustCompile(`(?i)[/.](css|js|(java)?scripts?|styles?|stylesheets?|themes?|templates|assets|static|fonts|wp-includes|wp-content(/plugins)?)[/*$?]*$`)
+
+func isForAssets(rule *robots.Line) bool { return assetPath.MatchString(rule.Value) }
 
 // toCopy returns the text of Disallow lines, after the Allow lines that make exceptions to them.
 // It leaves out those that block what search bots need, and the exceptions that would undo a rule of the named policy.
@@ -95,7 +120,11 @@ func (w *WildcardRules) Copy(lines []*robots.Line, named *robots.Policy, agents 
 	}
 	e := edit.AddRules(w.file.Parsed, named, agents, texts...)
 	// Images and videos are often kept in folders that * blocks, and their bots let in on purpose.
-	e.Optional = opensAll(named) || knownBots()[named.Name].Purpose == robots.Media
+	// A copied rule could also outweigh a short exception such as Allow: /*.css.
+	allowsAssets := func(rule *robots.Line) bool {
+		return rule.Field == robots.Allow && isForAssets(rule) && strings.Contains(rule.Value, "*.")
+	}
+	e.Optional = opensAll(named) || knownBots()[named.Name].Purpose == robots.Media || slices.ContainsFunc(named.Rules(), allowsAssets)
 	return e
 }
 
