@@ -11,15 +11,15 @@ type Action struct {
 	Needed bool // false if nothing is wrong
 }
 
-func todo(english, chinese string) *Action    { return &Action{say(english, chinese), true} }
-func nothing(english, chinese string) *Action { return &Action{say(english, chinese), false} }
+func todo(english, chinese string) *Action        { return &Action{say(english, chinese), true} }
+func nothingToDo(english, chinese string) *Action { return &Action{say(english, chinese), false} }
 
 var (
-	doNothing       = nothing("Nothing: the page can be indexed.", "无需处理：该网页可编入索引。")
-	doNothingMoved  = nothing("Nothing: it redirects permanently to a page that can be indexed.", "无需处理：它永久重定向到可编入索引的网页。")
-	doNothingGone   = nothing("Nothing: it is gone, as the map says.", "无需处理：该网页已删除，与映射表一致。")
-	doNothingClosed = nothing("Nothing, if this bot is meant to stay out.", "若确实要拒绝该爬虫，则无需处理。")
-	doValidate      = nothing("Fixed already: start Validate fix in Search Console.", "已修复：请在 Search Console 中点击“验证修正情况”。")
+	doNothing        = nothingToDo("Nothing: the page can be indexed.", "无需处理：该网页可编入索引。")
+	doNothingMoved   = nothingToDo("Nothing: it redirects permanently to a page that can be indexed.", "无需处理：它永久重定向到可编入索引的网页。")
+	doNothingGone    = nothingToDo("Nothing: it is gone, as the map says.", "无需处理：该网页已删除，与映射表一致。")
+	doNothingBlocked = nothingToDo("Nothing, if this bot is meant to stay out.", "若确实要拒绝该爬虫，则无需处理。")
+	doValidate       = nothingToDo("Fixed already: start Validate fix in Search Console.", "已修复：请在 Search Console 中点击“验证修正情况”。")
 
 	doCheckAgain    = todo("Not checked: remove the cause that the note gives, and inspect it again.", "未检查：请排除备注中的原因后重新检查。")
 	doRender        = todo("The page is empty until its scripts run, and they may add a noindex. Add --render.", "该网页在脚本执行前没有内容，而脚本可能会添加 noindex。请加上 --render。")
@@ -28,7 +28,7 @@ var (
 	doRepairServer  = todo("Repair the server error; engines drop a page that keeps failing.", "请修复服务器错误；持续出错的网页会被搜索引擎移除。")
 	doRestoreOrGone = todo("If it has a replacement, redirect to that with a 301. If it is gone for good, leave it and remove the links to it.", "若有替代网页，请用 301 重定向过去；若已永久删除，请保持不变并移除指向它的链接。")
 	doEndSoft404    = todo("Restore the page's content, or answer 404 or 410 if it is gone.", "请恢复网页内容；若已不存在，请返回 404 或 410。")
-	doLiftNoindex   = todo("If it should be in search, remove the noindex. If not, leave it.", "若它应被收录，请移除 noindex；否则保持不变。")
+	doRemoveNoindex = todo("If it should be in search, remove the noindex. If not, leave it.", "若它应被收录，请移除 noindex；否则保持不变。")
 	doOwnCanonical  = todo("If it is a duplicate, leave it. If it should be in search itself, make it its own canonical.", "若它是重复网页，请保持不变；若它本身应被收录，请把规范网址指向自身。")
 	doIfMoved       = todo("If the move is for good, make the redirect a 301 or 308.", "若是永久迁移，请把重定向改为 301 或 308。")
 	doNameCanonical = todo("Name the preferred URL as the canonical on this page and its duplicates.", "请在该网页及其重复网页上把首选网址指定为规范网址。")
@@ -49,7 +49,7 @@ var (
 		endless:             todo("End the redirect loop: redirect straight to the final page.", "请消除重定向循环：直接重定向到最终网页。"),
 		wrongTarget:         todo("Make it end where the map says, or correct the map.", "请让它到达映射表指定的位置，或更正映射表。"),
 		targetBroken:        todo("Publish the page that it redirects to, or redirect to one that exists.", "请发布重定向的目标网页，或重定向到存在的网页。"),
-		targetBlocked:       todo("Unblock the page that it redirects to, or redirect elsewhere.", "请解除 robots.txt 对目标网页的屏蔽，或重定向到其他网页。"),
+		targetBlocked:       todo("Unless the page that it redirects to is meant to be blocked, as a login is, unblock that page or redirect elsewhere.", "除非目标网页本就应被屏蔽（如登录页），否则请解除对它的屏蔽，或重定向到其他网页。"),
 		targetNoindex:       todo("If the page that it redirects to should be in search, remove the noindex there.", "若重定向的目标网页应被收录，请移除其 noindex。"),
 		landsOnHome:         todo("Redirect to the page that replaces it rather than the home page, or answer 410.", "请重定向到取代它的网页而非首页，或返回 410。"),
 		targetCanonicalized: todo("Correct the canonical of the page that it redirects to, or redirect straight to that canonical.", "请更正目标网页的规范网址，或直接重定向到该规范网址。"),
@@ -70,7 +70,7 @@ func (v *view) actionFor(entry site.ListEntry, why reason, row *Inspected, r rou
 	}
 	switch {
 	case r.state == URLOnly && v.optional.And(v.BlockedAtStart()).Has(bot):
-		return doNothingClosed
+		return doNothingBlocked
 	case row.Crawl == Blocked && why == reasonBlocked:
 		return doLeaveBlocked
 	case row.Crawl == Blocked:
@@ -81,7 +81,7 @@ func (v *view) actionFor(entry site.ListEntry, why reason, row *Inspected, r rou
 		return doOpenOrLeave
 	case r.isUnchecked():
 		return doCheckAgain
-	case r.state == Indexable && r.answer.AppShell && !r.answer.Rendered && v.Scripted.Has(bot):
+	case r.state == Indexable && r.isUnrenderedShell() && v.Scripted.Has(bot):
 		return doRender
 	case entry.Gone:
 		return doNothingGone
@@ -111,12 +111,12 @@ func (v *view) actionForRedirect(entry site.ListEntry, why reason, r route, bot 
 func (v *view) actionForPage(why reason, row *Inspected, r route) *Action {
 	switch {
 	case r.state == Noindex:
-		return doLiftNoindex
+		return doRemoveNoindex
 	case r.state == Canonicalized:
 		return doOwnCanonical
 	case r.answer.Failed():
 		return doRepairServer
-	case r.answer.HasContent() && r.state == Failing:
+	case r.isSoft404():
 		return doEndSoft404
 	case r.state == Failing:
 		return doRestoreOrGone
@@ -128,7 +128,7 @@ func (v *view) actionForPage(why reason, row *Inspected, r route) *Action {
 	return doAskGoogle
 }
 
-// actionBehindRule goes by what the probe saw, since the cure for a blocked URL in results is to let the bot see it.
+// actionBehindRule goes by what the probe found at a blocked URL, which is what the bot would find once it is unblocked.
 func (v *view) actionBehindRule(why reason, row *Inspected) *Action {
 	answer, found := v.AnswerFor(row.ID, row.Bot)
 	switch {

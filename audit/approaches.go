@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"net/http"
 
 	"botaudit/audit/lang"
 	"botaudit/internal/graph"
@@ -12,12 +11,12 @@ import (
 // approach is what to do about a blocked URL. It follows from all that is known of the URL,
 // so the findings of several checks there give the same advice.
 type approach struct {
-	lead  *lang.Phrase // comes before the edit
+	lead  *lang.Phrase // the advice, which the edit of robots.txt follows
 	opens extent
 	files bool // it is for scripts, images and the like
 }
 
-// extent is how much an approach may open.
+// extent is how much of what a rule blocks an approach may unblock.
 type extent uint8
 
 const (
@@ -83,7 +82,7 @@ var (
 	targetApproaches = map[string]*approach{"canonical-to-blocked": openCanonical, "hreflang-to-blocked": openAlternate, "redirect-to-blocked": openRedirected}
 )
 
-// approachTo returns nil unless a finding is that its rule blocks a URL.
+// approachTo picks the approach for a finding that has a rule. It returns nil if the finding is not about a blocked URL.
 func (v *view) approachTo(f *Finding) *approach {
 	switch f.Check.ID {
 	case "site-blocked":
@@ -146,7 +145,7 @@ func (v *view) approachToPage(id site.ID, bots site.BotSet) *approach {
 }
 
 func (v *view) isGone(id site.ID, bots site.BotSet) bool {
-	return v.BotsWhose(id, bots, func(a graph.Answer) bool { return a.Status == http.StatusNotFound || a.Status == http.StatusGone }) == bots
+	return v.BotsWhose(id, bots, isGone) == bots
 }
 
 // blockedURL is the URL that a finding's rule blocks.

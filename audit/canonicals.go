@@ -17,7 +17,7 @@ type canonicalFault uint8
 const (
 	noCanonicalFault canonicalFault = iota // or its target was not checked
 	toOtherSite
-	toClosed // blocked or noindex
+	toBlockedOrNoindex
 	toBroken
 	toHome
 	toRedirect
@@ -32,6 +32,15 @@ type canonicalRoute struct {
 	to    site.ID // the URL that the page names
 	end   site.ID // where the redirects from there end; zero if they never do
 	next  site.ID // the canonical of end, if that leads on to another page
+}
+
+// canonicalRoutes holds one bot's route from each canonicalized page.
+type canonicalRoutes map[site.ID]canonicalRoute
+
+func (r canonicalRoutes) setFault(id site.ID, fault canonicalFault) {
+	route := r[id]
+	route.fault = fault
+	r[id] = route
 }
 
 // faultyCanonical is a page whose canonical has one fault for some bots.
@@ -50,7 +59,7 @@ func (v *view) findFaultyCanonicals() (faulty []faultyCanonical) {
 			pages = append(pages, site.Arrival{URL: id, Bots: bots})
 		}
 	}
-	routes, found := map[site.ID]canonicalRoute{}, map[faultyCanonical]site.BotSet{}
+	routes, found := canonicalRoutes{}, map[faultyCanonical]site.BotSet{}
 	for bot := range v.All.All() {
 		clear(routes)
 		for _, page := range pages {
@@ -81,7 +90,7 @@ func (v *view) followCanonical(id site.ID, bot int) canonicalRoute {
 	switch state := v.index(route.end, bot); {
 	case !v.CoveredFor(v.URL(to)).Has(bot):
 		route.fault = toOtherSite
-	case route.end == id && v.isMobileVersion(id, to): // no fault
+	case route.end == id && v.isMobileVersion(id, to): // correct for separate mobile URLs
 	case route.end == id:
 		route.fault = toRedirectBack
 	case route.end == 0 || state == Failing:
@@ -89,7 +98,7 @@ func (v *view) followCanonical(id site.ID, bot int) canonicalRoute {
 			route.fault = toBroken
 		}
 	case state == URLOnly, state == Noindex && v.noindex(route.end).Has(bot):
-		route.fault = toClosed
+		route.fault = toBlockedOrNoindex
 	case state == Noindex: // it has expired, which page-expired reports
 	default:
 		if state == Canonicalized && v.destination(v.canonical(route.end, bot), bot) != route.end {
@@ -121,7 +130,7 @@ func (v *view) isMobileVersion(mobile, desktop site.ID) bool {
 }
 
 // markCanonicalLoops marks the pages from which canonicals never arrive anywhere. It walks each page once.
-func markCanonicalLoops(routes map[site.ID]canonicalRoute) {
+func markCanonicalLoops(routes canonicalRoutes) {
 	endless := map[site.ID]bool{}
 	var path []site.ID
 	for id := range routes {
@@ -141,9 +150,7 @@ func markCanonicalLoops(routes map[site.ID]canonicalRoute) {
 	}
 	for id, loops := range endless {
 		if loops {
-			route := routes[id]
-			route.fault = toCanonicalLoop
-			routes[id] = route
+			routes.setFault(id, toCanonicalLoop)
 		}
 	}
 }
@@ -151,7 +158,8 @@ func markCanonicalLoops(routes map[site.ID]canonicalRoute) {
 // manyPages is how many distinct pages must name the home page before that is taken for a template's mistake.
 const manyPages = 3
 
-func (v *view) markCanonicalsToHome(routes map[site.ID]canonicalRoute, bot int) {
+// markCanonicalsToHome marks the pages that name the home page, if enough of them are no mere variants of it.
+func (v *view) markCanonicalsToHome(routes canonicalRoutes, bot int) {
 	byTarget := map[site.ID][]site.ID{}
 	for id, route := range routes {
 		if route.fault == noCanonicalFault || route.fault == toRedirect || route.fault == toCanonicalized {
@@ -163,20 +171,15 @@ func (v *view) markCanonicalsToHome(routes map[site.ID]canonicalRoute, bot int) 
 			continue
 		}
 		for _, id := range v.pagesDistinctFrom(home, pages, bot) {
-			route := routes[id]
-			route.fault = toHome
-			routes[id] = route
+			routes.setFault(id, toHome)
 		}
 	}
 }
 
-var (
-	languageRoot = regexp.MustCompile(`^(/[a-z]{2}([-_][a-z]{2,4})?)?$`)
-	// sameListing is the endings that give another name or a further page of one listing.
-	sameListing = regexp.MustCompile(`(;.*|/(index|default|home|homepage|main)([-_]?\d+)?(\.[a-z]+)?|/(page|p)[-_/]?\d+(\.[a-z]+)?|/amp|/)+$`)
-)
+// sameListing matches the endings that give another name or a further page of one listing.
+var sameListing = regexp.MustCompile(`(;.*|/(index|default|home|homepage|main)([-_]?\d+)?(\.[a-z]+)?|/(page|p)[-_/]?\d+(\.[a-z]+)?|/amp|/)+$`)
 
-// selectsPage reports whether a query is one by which a site without readable URLs picks a page.
+// selectsPage reports whether a query picks a page, as ?p=2 does on a site without readable URLs.
 func selectsPage(query string) bool {
 	for pair := range strings.SplitSeq(query, "&") {
 		name, _, _ := strings.Cut(pair, "=")
@@ -187,24 +190,13 @@ func selectsPage(query string) bool {
 	return false
 }
 
-// ownPath is a URL's path without what makes it only a variant of another.
-func ownPath(url string) string {
+// basePath is a URL's path without an index file, page number or the like, so it is the same for all variants of a page.
+func basePath(url string) string {
 	path, _, _ := strings.Cut(weburl.Path(url), "?")
 	if path == "/" {
 		return ""
 	}
 	return sameListing.ReplaceAllString(strings.ToLower(path), "")
-}
-
-// isHomePage reports whether a page is the root of its host or of a language, where that root redirects to,
-// or a directory at which the crawl began.
-func (v *view) isHomePage(id site.ID, bot int) bool {
-	url := v.URL(id)
-	if root := v.Find(weburl.Origin(url) + "/"); root != 0 && v.destination(root, bot) == id {
-		return true
-	}
-	isDirectory := strings.HasSuffix(url, "/") || strings.HasSuffix(url, "/index.html")
-	return !strings.Contains(url, "?") && languageRoot.MatchString(ownPath(url)) || isDirectory && id == v.startPageOf(bot)
 }
 
 // pageContent is equal for pages that read the same.
@@ -224,15 +216,15 @@ func (v *view) contentOf(answer graph.Answer) pageContent {
 // pagesDistinctFrom returns those of the pages that have a path and content of their own, if there are manyPages of them.
 func (v *view) pagesDistinctFrom(home site.ID, pages []site.ID, bot int) (distinct []site.ID) {
 	var homeContent pageContent
-	homePath, homeTitle := ownPath(v.URL(home)), ""
+	homeName, homeTitle := basePath(v.URL(home)), ""
 	if answer, found := v.AnswerFor(home, bot); found {
 		homeContent, homeTitle = v.contentOf(answer), withoutDigits(v.Response(answer).Title)
 	}
 	names, contents := map[string]bool{}, map[pageContent]bool{}
 	for _, id := range pages {
 		answer, _ := v.AnswerFor(id, bot)
-		name, content := ownPath(v.URL(id)), v.contentOf(answer)
-		if name == homePath || name == "" {
+		name, content := basePath(v.URL(id)), v.contentOf(answer)
+		if name == homeName || name == "" {
 			// /?p=2 is a post on one site and pagination on another. Only posts have titles of their own.
 			_, query, _ := strings.Cut(v.URL(id), "?")
 			if !selectsPage(query) {

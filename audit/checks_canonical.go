@@ -8,10 +8,10 @@ import (
 	"botaudit/site"
 )
 
-var canonicalChecks = slices.Concat(canonicalTargetChecks, closedTargetChecks)
+var canonicalChecks = slices.Concat(canonicalTargetChecks, blockedOrNoindexTargetChecks)
 
-// closedTargetChecks follow canonicals, alternates and redirects to pages that are blocked or noindex.
-var closedTargetChecks = []*Check{
+// blockedOrNoindexTargetChecks follow canonicals, alternates and redirects to pages that are blocked or noindex.
+var blockedOrNoindexTargetChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "canonical-to-blocked", Severity: Error,
@@ -19,7 +19,7 @@ var closedTargetChecks = []*Check{
 			Why:   say("The page hands its place in results to a URL that the bot may not fetch, so both can drop out.", "该网页把收录资格交给了爬虫不能抓取的网址，两者都可能从搜索结果中消失。"),
 			Fix:   say("Let the bot fetch the target, or point the canonical at a page that can be indexed.", "请解除对目标网址的屏蔽，或将规范网址指向可编入索引的网页。"),
 		},
-		needs: needsPage, run: pointsToClosed(site.Canonical, (*pass).addBlocked),
+		needs: needsPage, run: checkLinkTargets(site.Canonical, (*pass).addBlocked),
 	},
 	{
 		Description: check.Description{
@@ -28,7 +28,7 @@ var closedTargetChecks = []*Check{
 			Why:   say("The page hands its place in results to a page that forbids listing, so both can drop out.", "该网页把收录资格交给了禁止收录的网页，两者都可能从搜索结果中消失。"),
 			Fix:   say("Remove the target's noindex, or point the canonical at a page that can be indexed.", "请移除目标网页的 noindex，或将规范网址指向可编入索引的网页。"),
 		},
-		needs: needsPage, run: pointsToClosed(site.Canonical, (*pass).addSeenNoindex),
+		needs: needsPage, run: checkLinkTargets(site.Canonical, (*pass).addSeenNoindex),
 	},
 	{
 		Description: check.Description{
@@ -37,7 +37,7 @@ var closedTargetChecks = []*Check{
 			Why:   say("The bot may not fetch this alternate, so it sees no return link and ignores the pair.", "爬虫不能抓取该备用网页，看不到返回链接，因而会忽略这组对应关系。"),
 			Fix:   say("Let the bot fetch the alternate, or remove it from the hreflang set.", "请解除对备用网页的屏蔽，或将其从 hreflang 中移除。"),
 		},
-		needs: needsPage | needsSitemaps, run: alternatesClosed((*pass).addBlocked),
+		needs: needsPage | needsSitemaps, run: checkAlternates((*pass).addBlocked),
 	},
 	{
 		Description: check.Description{
@@ -46,7 +46,7 @@ var closedTargetChecks = []*Check{
 			Why:   say("This alternate forbids listing, so it cannot be shown to readers of its language.", "该备用网页禁止收录，因此无法展示给使用该语言的用户。"),
 			Fix:   say("Remove the alternate's noindex, or remove it from the hreflang set.", "请移除备用网页的 noindex，或将其从 hreflang 中移除。"),
 		},
-		needs: needsPage | needsSitemaps, run: alternatesClosed((*pass).addSeenNoindex),
+		needs: needsPage | needsSitemaps, run: checkAlternates((*pass).addSeenNoindex),
 	},
 	{
 		Description: check.Description{
@@ -69,51 +69,52 @@ var closedTargetChecks = []*Check{
 	},
 }
 
-func (p *pass) addSeenNoindex(bots site.BotSet, closed site.ID, f Finding) {
-	p.addNoindex(p.withContent(closed, bots.And(p.Allowed(closed))), closed, f)
+// addSeenNoindex is addNoindex for the bots that may fetch the target, and so see its noindex.
+func (p *pass) addSeenNoindex(bots site.BotSet, target site.ID, f Finding) {
+	p.addNoindex(p.withContent(target, bots.And(p.Allowed(target))), target, f)
 }
 
-// closedCheck adds a finding for those of the bots to which a URL is closed in one way.
-type closedCheck func(p *pass, bots site.BotSet, target site.ID, f Finding)
+// targetTest adds a finding for those of the bots for which the target of a link is blocked, or for which it is noindex.
+type targetTest func(p *pass, bots site.BotSet, target site.ID, f Finding)
 
-func pointsToClosed(kind site.LinkKind, addIfClosed closedCheck) func(*pass) {
+func checkLinkTargets(kind site.LinkKind, test targetTest) func(*pass) {
 	return func(p *pass) {
 		for _, answer := range p.pointingPages() {
-			p.checkTargets(answer, kind, addIfClosed)
+			p.checkTargets(answer, kind, test)
 		}
 	}
 }
 
-// checkTargets is a function of its own so that its loop is inlined, and allocates nothing for a page.
-func (p *pass) checkTargets(answer graph.Answer, kind site.LinkKind, addIfClosed closedCheck) {
+// checkTargets is apart from its caller so that the compiler inlines its loop, which then allocates nothing.
+func (p *pass) checkTargets(answer graph.Answer, kind site.LinkKind, test targetTest) {
 	for link := range p.Links(answer).All() {
 		if link.Kind == kind {
-			p.checkTarget(answer.Fetch.URL, link.To, p.Seeing(&answer, link), addIfClosed)
+			p.checkTarget(answer.Fetch.URL, link.To, p.Seeing(&answer, link), test)
 		}
 	}
 }
 
-// alternatesClosed reads hreflang from pages and from sitemaps.
-func alternatesClosed(addIfClosed closedCheck) func(*pass) {
+// checkAlternates reads hreflang from pages and from sitemaps.
+func checkAlternates(test targetTest) func(*pass) {
 	return func(p *pass) {
-		pointsToClosed(site.Hreflang, addIfClosed)(p)
+		checkLinkTargets(site.Hreflang, test)(p)
 		for sitemap := range p.Sitemaps() {
 			readers := p.SitemapReaders(sitemap)
 			for _, alternate := range sitemap.Alternates {
-				p.checkTarget(alternate.Of, alternate.To, p.withContent(alternate.Of, readers.And(p.Allowed(alternate.Of))), addIfClosed)
+				p.checkTarget(alternate.Of, alternate.To, p.withContent(alternate.Of, readers.And(p.Allowed(alternate.Of))), test)
 			}
 		}
 	}
 }
 
-func (p *pass) checkTarget(id, to site.ID, bots site.BotSet, addIfClosed closedCheck) {
+func (p *pass) checkTarget(id, to site.ID, bots site.BotSet, test targetTest) {
 	bots = bots.Without(p.noindex(id)) // a page that is noindex itself has no place in results to lose
 	if to == id || !bots.Overlaps(p.Blocked(to).Or(p.noindex(to))) && !p.pointsElsewhere[to] {
 		return
 	}
 	for end, sharing := range p.destinations(to, bots) {
 		if end != 0 && end != id {
-			addIfClosed(p, sharing, end, Finding{id: id, target: end, Evidence: p.URL(end), subject: p.URL(end)})
+			test(p, sharing, end, Finding{id: id, target: end, Evidence: p.URL(end), subject: p.URL(end)})
 		}
 	}
 }

@@ -100,11 +100,12 @@ func TestOnlyPagesOfTheirOwnCountAsCanonicalizedToHome(t *testing.T) {
 		"posts by number":      {map[string]sitetest.Reply{"/?p=1": titled("tea", toHome), "/?p=2": titled("rice", toHome), "/?page_id=3": titled("us", toHome)}, 3},
 		"searches":             {map[string]sitetest.Reply{"/?s=tea": titled("tea", toHome), "/?s=rice": titled("rice", toHome), "/?s=us": titled("us", toHome)}, 0},
 		"to a language's home": {each(canonicalTo("/de/"), "/de/a", "/de/b", "/de/c"), 3},
+		"to a listing":         {each(canonicalTo("/on-sale/"), "/on-sale/new", "/on-sale/cheap", "/on-sale/best"), 0},
 		"to a product":         {each(canonicalTo("/shoe/"), "/shoe/red", "/shoe/blue", "/shoe/green"), 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			pages, paths := routes{"/de/": plain, "/shoe/": plain}, []string{}
+			pages, paths := routes{"/de/": plain, "/shoe/": plain, "/on-sale/": plain}, []string{}
 			for path, reply := range c.pages {
 				pages[path], paths = reply, append(paths, path)
 			}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"botaudit/audit/check"
+	"botaudit/audit/lang"
 	"botaudit/internal/graph"
 	"botaudit/internal/packed"
 	"botaudit/internal/weburl"
@@ -42,6 +43,8 @@ var (
 	soft404Empty = say("This URL answers with success, but its page is empty. Engines do not index it (Soft 404).", "该网址返回成功状态，但网页为空。搜索引擎不会收录它（软 404）。")
 	soft404Says  = say("This URL answers with success, but its page says that it is not found. Engines do not index it (Soft 404).", "该网址返回成功状态，但网页声称未找到。搜索引擎不会收录它（软 404）。")
 	soft404Like  = say("This URL gets the same page as a URL that was made up, so it has no page of its own. Engines do not index it (Soft 404).", "该网址得到的网页与虚构网址相同，说明它没有自己的内容。搜索引擎不会收录它（软 404）。")
+
+	soft404Messages = map[site.Appearance]*lang.Phrase{site.Empty: soft404Empty, site.SaysNotFound: soft404Says}
 )
 
 func (v *view) findSoft404s() {
@@ -74,15 +77,8 @@ func (v *view) isSoft404(id site.ID, answer graph.Answer) bool {
 func soft404(p *pass) {
 	for id, bots := range p.soft404s {
 		for answer := range p.Answers(id, bots.And(p.readers(id))) {
-			f := Finding{id: id, Evidence: httpStatus(answer.Status), message: soft404Like.With()}
-			switch answer.Appearance {
-			case site.Empty:
-				f.message = soft404Empty.With()
-			case site.SaysNotFound:
-				f.message = soft404Says.With()
-			default:
-			}
-			p.addFor(answer.Bots, f)
+			message := cmp.Or(soft404Messages[answer.Appearance], soft404Like)
+			p.addFor(answer.Bots, Finding{id: id, Evidence: httpStatus(answer.Status), message: message.With()})
 		}
 	}
 }
@@ -123,12 +119,13 @@ func duplicateWithoutCanonical(p *pass) {
 	}
 }
 
-// addDuplicates takes pages with the same text.
+// addDuplicates takes pages with the same text, and adds a finding for each group of them that has the same images too.
 func (p *pass) addDuplicates(pages []pageCopy) {
 	byImages := map[string][]site.Arrival{}
 	for _, page := range pages {
 		for answer := range p.Answers(page.id, p.readers(page.id)) {
-			if images, declared := p.imagesOf(answer); answer.Fetch.Response == page.response && !declared {
+			images, hasCanonical := p.imagesOf(answer)
+			if answer.Fetch.Response == page.response && !hasCanonical {
 				indexable := answer.Bots.Where(func(bot int) bool { return p.indexBy(page.id, answer, bot) == Indexable })
 				byImages[images] = append(byImages[images], site.Arrival{URL: page.id, Bots: indexable})
 			}

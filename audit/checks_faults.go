@@ -86,7 +86,8 @@ func brokenLink(p *pass) {
 	}
 }
 
-// explainedFailures returns the URLs to which nothing leads a bot but the links that charset-undeclared or canonical-to-broken reports.
+// explainedFailures returns the URLs that broken-link leaves out, because charset-undeclared or canonical-to-broken
+// reports every link that leads a bot to them.
 func (v *view) explainedFailures() botsByID {
 	explained, brokenCanonicals, guessedRefreshes := botsByID{}, botsByID{}, botsByID{}
 	for _, c := range v.faultyCanonicals() {
@@ -111,7 +112,7 @@ func (v *view) explainedFailures() botsByID {
 	if len(explained) == 0 {
 		return nil
 	}
-	named := v.namedOtherwise(brokenCanonicals)
+	named := v.otherReferences(brokenCanonicals)
 	for id := range v.IDs() {
 		for end, bots := range v.destinations(id, named.Get(id).Without(guessedRefreshes[id])) {
 			if known, found := explained[end]; found {
@@ -122,8 +123,9 @@ func (v *view) explainedFailures() botsByID {
 	return explained
 }
 
-// namedOtherwise returns the bots that are led to each URL other than by a redirect, a guessed link or the canonical of one of some pages.
-func (v *view) namedOtherwise(pages botsByID) (named site.BotsByURL) {
+// otherReferences returns the bots that the start, a sitemap or a link leads to each URL.
+// It leaves out redirects, links in a guessed encoding, and the canonicals of the given pages.
+func (v *view) otherReferences(pages botsByID) (named site.BotsByURL) {
 	for _, id := range v.Starts() {
 		named.Add(id, v.All)
 	}

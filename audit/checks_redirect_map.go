@@ -2,17 +2,14 @@ package audit
 
 import (
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"botaudit/audit/check"
-	"botaudit/internal/graph"
-	"botaudit/internal/weburl"
 	"botaudit/site"
 )
 
-// redirectMapChecks hold each old URL of --redirects to its row. Chains, loops and blocked targets have the checks of any redirect.
+// redirectMapChecks compare each old URL of --redirects with its row. Chains, loops and blocked targets are left to the checks for all redirects.
 var redirectMapChecks = []*Check{
 	{
 		Description: check.Description{
@@ -92,10 +89,10 @@ var redirectMapChecks = []*Check{
 	},
 }
 
-// redirectFault is a way in which an old URL falls short of its row.
+// redirectFault is a way in which an old URL fails to do what its row of the map says.
 type redirectFault uint8
 
-// The faults, the one to correct first at the top.
+// The faults, in the order in which they should be corrected.
 const (
 	oldBlocked redirectFault = iota
 	notRedirected
@@ -110,7 +107,7 @@ const (
 	chained
 )
 
-// faultsOf claims nothing about a page that was not checked.
+// faultsOf lists the faults of a row for one bot, in that order. A page that was not checked has none.
 func (v *view) faultsOf(entry site.ListEntry, r route, bot int) (faults []redirectFault) {
 	add := func(fault redirectFault, applies bool) {
 		if applies {
@@ -119,14 +116,14 @@ func (v *view) faultsOf(entry site.ListEntry, r route, bot int) (faults []redire
 	}
 	switch {
 	case v.Blocked(entry.URL).Has(bot):
+		// A site may well block an optional bot, so that counts only if the run has no other bots.
 		add(oldBlocked, v.All.Without(v.optional).IsEmpty() || !v.optional.Has(bot))
 	case r.end == 0:
 		add(endless, true)
 	case entry.Gone:
-		add(wrongTarget, r.redirects() > 0 || !r.isUnchecked() && !r.isGone())
+		add(wrongTarget, r.redirects() > 0 || !r.isUnchecked() && !isGone(r.answer))
 	case r.redirects() == 0:
-		mustMove := entry.Expected != 0 && entry.Expected != entry.URL
-		add(notRedirected, r.state == Failing || v.soft404s[r.end].Has(bot) || mustMove && r.answer.HasContent())
+		add(notRedirected, r.state == Failing || v.soft404s[r.end].Has(bot) || mustMove(entry) && r.answer.HasContent())
 	default:
 		// A URL that was not fetched may yet redirect to the stated one, unless the bot has passed that already.
 		mayGoOn := r.isUnchecked() && !r.answer.HasContent() && !v.isOffLimits(v.URL(r.end)) && !slices.Contains(r.hops, entry.Expected)
@@ -134,7 +131,7 @@ func (v *view) faultsOf(entry site.ListEntry, r route, bot int) (faults []redire
 		add(targetBroken, r.state == Failing)
 		add(targetBlocked, r.state == URLOnly)
 		add(targetNoindex, r.state == Noindex)
-		add(landsOnHome, entry.Expected == 0 && v.isSiteRoot(r.end, bot) && !v.isSiteRoot(entry.URL, bot))
+		add(landsOnHome, entry.Expected == 0 && v.isHomePage(r.end, bot) && !v.isHomePage(entry.URL, bot))
 		add(targetCanonicalized, r.state == Canonicalized && !isTrackedCopy(v.URL(r.end), v.URL(v.canonical(r.end, bot))))
 		add(notPermanent, v.firstTemporary(r, bot) != nil)
 		add(chained, r.redirects() >= longChainInMap)
@@ -142,22 +139,7 @@ func (v *view) faultsOf(entry site.ListEntry, r route, bot int) (faults []redire
 	return faults
 }
 
-// isSiteRoot reports whether a URL is the root of its host, of a language or of a built folder, or where the host's root redirects to.
-func (v *view) isSiteRoot(id site.ID, bot int) bool {
-	url := v.URL(id)
-	if root := v.Find(weburl.Origin(url) + "/"); root != 0 && v.destination(root, bot) == id {
-		return true
-	}
-	if _, query, _ := strings.Cut(url, "?"); query != "" && !campaignQuery.MatchString(query) {
-		return false
-	}
-	plain := graph.PlainURL(url)
-	path := strings.ToLower(strings.TrimPrefix(plain, weburl.Origin(url)))
-	return languageRoot.MatchString(strings.TrimSuffix(path, "/home")) || v.Run.Settings.Folder != "" && plain+"/" == v.Run.Settings.Start
-}
-
-// campaignQuery says where a visitor came from, and picks no page.
-var campaignQuery = regexp.MustCompile(`^((utm_\w+|ref|from|source)=[^&]*&?)+$`)
+func mustMove(entry site.ListEntry) bool { return entry.Expected != 0 && entry.Expected != entry.URL }
 
 // isTrackedCopy reports whether a URL is its canonical with a query, as when a redirect passes the old one on.
 func isTrackedCopy(url, canonical string) bool { return strings.HasPrefix(url, canonical+"?") }
@@ -172,7 +154,7 @@ func (v *view) firstTemporary(r route, bot int) *site.Properties {
 	return nil
 }
 
-// faultyRedirect is one fault of a row of the map, for one bot.
+// faultyRedirect is one fault of a row of the map, for one bot. It is small, since a map may have 100,000 rows.
 type faultyRedirect struct {
 	row   int32
 	bot   uint8
@@ -221,7 +203,7 @@ func (v *view) describeFault(fault redirectFault, entry site.ListEntry, r route,
 		return ""
 	case entry.Gone:
 		return end + " ≠ " + httpStatus(http.StatusGone)
-	case fault == wrongTarget, fault == notRedirected && entry.Expected != 0 && entry.Expected != entry.URL:
+	case fault == wrongTarget, fault == notRedirected && mustMove(entry):
 		return end + " ≠ " + v.URL(entry.Expected)
 	case fault == targetBroken:
 		return end + " " + describeAnswer(r.answer.Properties)
@@ -241,10 +223,9 @@ func (v *view) brokenByMap() botsByID {
 			continue
 		}
 		for end, bots := range v.destinations(entry.URL, v.All) {
-			if !v.withContent(end, bots).IsEmpty() {
-				continue
+			if v.withContent(end, bots).IsEmpty() {
+				broken.add(end, bots.Without(v.linked.Get(end)).Without(v.listed.Get(end)))
 			}
-			broken.add(end, bots.Without(v.linked.Get(end)).Without(v.listed.Get(end)))
 		}
 	}
 	return broken

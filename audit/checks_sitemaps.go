@@ -91,7 +91,8 @@ func redirectInSitemap(p *pass) {
 }
 
 func canonicalizedInSitemap(p *pass) {
-	faulty := botsByID{} // the canonical is the mistake there, and listing its target would be another
+	// Where the canonical itself is wrong, the advice to list its target would be wrong too.
+	faulty := botsByID{}
 	for _, c := range p.faultyCanonicals() {
 		faulty.add(c.id, c.bots)
 	}
@@ -135,7 +136,7 @@ var sitemapFixes = map[site.SitemapProblem]*lang.Phrase{
 
 var sitemapBlocked = say("robots.txt blocks the sitemap itself, so the bot does not read it.", "robots.txt 屏蔽了站点地图本身，爬虫不会读取它。")
 
-// isWrongGuess reports whether nothing named the sitemap, and its usual place has none that a bot could read.
+// isWrongGuess reports whether /sitemap.xml was only tried in case it exists, and a bot finds no sitemap there.
 func isWrongGuess(s site.Sitemap) bool {
 	return s.Guessed && (s.Problem == site.SitemapMissing || s.Problem == site.SitemapUnrecognized || s.Problem == site.SitemapBlocked)
 }

@@ -76,7 +76,7 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 		if at := slices.IndexFunc(a.view.List(), func(entry site.ListEntry) bool { return entry.URL == e.ID }); at >= 0 {
 			entry := a.view.List()[at]
 			e.Inspected = &Inspected{}
-			a.inspect(e.Inspected, entry, parseReason(entry.Reported), sharing.First())
+			a.inspect(e.Inspected, entry, sharing.First())
 		}
 		for _, f := range a.Findings {
 			if f.URL == url && (f.Bots.IsEmpty() || f.Bots.Overlaps(sharing)) {

@@ -7,7 +7,7 @@ import (
 	"botaudit/site"
 )
 
-// Inspected is a row of the user's list or redirect map, as one bot meets it.
+// Inspected is a row of the user's list or redirect map, with what one bot gets there.
 type Inspected struct {
 	Verdict
 	Hops        int    // the redirects that the bot followed
@@ -22,19 +22,13 @@ type Inspected struct {
 }
 
 // Inspected yields a row for each entry of the list and each of the given bots, in the order given.
-// A row holds only until the next.
+// Each row overwrites the one before.
 func (a *Audit) Inspected(bots site.BotSet) iter.Seq[*Inspected] {
 	return func(yield func(*Inspected) bool) {
 		var row Inspected
-		reasons := map[string]reason{}
 		for _, entry := range a.view.List() {
-			why, known := reasons[entry.Reported]
-			if !known {
-				why = parseReason(entry.Reported)
-				reasons[entry.Reported] = why
-			}
 			for bot := range bots.All() {
-				a.inspect(&row, entry, why, bot)
+				a.inspect(&row, entry, bot)
 				if !yield(&row) {
 					return
 				}
@@ -43,9 +37,9 @@ func (a *Audit) Inspected(bots site.BotSet) iter.Seq[*Inspected] {
 	}
 }
 
-func (a *Audit) inspect(row *Inspected, entry site.ListEntry, why reason, bot int) {
+func (a *Audit) inspect(row *Inspected, entry site.ListEntry, bot int) {
 	v := a.view
-	r := v.routeOf(entry.URL, bot)
+	r, why := v.routeOf(entry.URL, bot), parseReason(entry.Reported)
 	*row = Inspected{
 		Verdict: a.Verdict(entry.URL, bot), Hops: r.redirects(), FinalURL: v.URL(r.end), FinalStatus: r.answer.Status, FinalIndex: r.state,
 		ExpectedURL: v.URL(entry.Expected), Reported: entry.Reported,
@@ -54,8 +48,8 @@ func (a *Audit) inspect(row *Inspected, entry site.ListEntry, why reason, bot in
 		row.Note = a.Verdict(r.end, bot).Note
 	}
 	if v.isGoogle(bot) {
-		row.StillTrue = v.holds(why, r, bot)
-		row.Fixed = row.StillTrue == NoLongerTrue && v.isFixed(why, r, bot)
+		row.StillTrue = v.isReasonTrue(why, r, bot)
+		row.Fixed = row.StillTrue == NoLongerTrue && isFixed(why, r)
 	}
 	row.Action = v.actionFor(entry, why, row, r)
 }

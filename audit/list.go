@@ -34,11 +34,16 @@ func (v *view) routeOf(id site.ID, bot int) route {
 
 func (r route) redirects() int { return len(r.hops) - 1 }
 
-func (r route) isGone() bool {
-	return r.answer.Answered() && (r.answer.Status == http.StatusNotFound || r.answer.Status == http.StatusGone)
+func (r route) isSoft404() bool { return r.state == Failing && r.answer.HasContent() }
+
+// isUnrenderedShell reports whether the page at the end is empty until its scripts run, and they were not run.
+func (r route) isUnrenderedShell() bool { return r.answer.AppShell && !r.answer.Rendered }
+
+func isGone(answer graph.Answer) bool {
+	return answer.Answered() && (answer.Status == http.StatusNotFound || answer.Status == http.StatusGone)
 }
 
-// isUnchecked reports whether it is not known what the site has at the end.
+// isUnchecked reports whether the page at the end is unknown. A redirect without a usable Location is known to be broken.
 func (r route) isUnchecked() bool {
 	return r.state == Unknown || r.answer.Error != "" && r.answer.Status/100 != 3
 }
@@ -51,7 +56,9 @@ func markList(a *graph.Access) (marks listMarks) {
 		marks = make(listMarks, a.Len())
 	}
 	for _, entry := range a.List() {
-		marks[entry.URL].listed, marks[entry.URL].old = true, marks[entry.URL].old || entry.Old
+		mark := &marks[entry.URL]
+		mark.listed = true
+		mark.old = mark.old || entry.Old
 	}
 	return marks
 }
@@ -62,22 +69,17 @@ func (m listMarks) isOld(id site.ID) bool  { return int(id) < len(m) && m[id].ol
 // listGaps counts the entries that could not be followed to their end.
 type listGaps struct{ listed, old, foreignTargets int }
 
-// findListGaps goes by the bots that the server lets in: one that it singles out is a finding.
 func (v *view) findListGaps() (gaps listGaps) {
 	for _, entry := range v.List() {
-		if !entry.Old && !v.Run.Settings.Inspection || v.Excludes(v.URL(entry.URL)) {
+		if !entry.Old && !v.Inspection || v.Excludes(v.URL(entry.URL)) {
 			continue
 		}
-		var last route
-		checked := v.All.Where(func(bot int) bool {
-			last = v.routeOf(entry.URL, bot)
-			return !last.isUnchecked()
-		})
+		end, isGap := v.uncheckedEnd(entry.URL)
 		switch {
-		case !checked.IsEmpty(), v.Excludes(v.URL(last.end)):
+		case !isGap, v.Excludes(v.URL(end)):
 		case !entry.Old:
 			gaps.listed++
-		case last.end == entry.Expected && v.isOffLimits(v.URL(last.end)):
+		case end == entry.Expected && v.isOffLimits(v.URL(end)):
 			gaps.foreignTargets++
 		default:
 			gaps.old++
@@ -86,10 +88,24 @@ func (v *view) findListGaps() (gaps listGaps) {
 	return gaps
 }
 
+// uncheckedEnd returns the URL at which the bots got no further, if none of them saw where an entry leads.
+// One bot that saw it is enough, since the refusal of the others is a finding. A bot that robots.txt stops has seen nothing.
+func (v *view) uncheckedEnd(id site.ID) (end site.ID, found bool) {
+	for bot := range v.All.All() {
+		switch r := v.routeOf(id, bot); {
+		case r.isUnchecked():
+			end, found = r.end, true
+		case r.state != URLOnly:
+			return 0, false
+		}
+	}
+	return end, found
+}
+
 // isOffLimits reports whether a URL is on a host that the run asked nothing of, as one that --map-host does not name.
 func (v *view) isOffLimits(url string) bool { return !v.InScope(url) && len(v.Rules(url)) == 0 }
 
-// leavesIncomplete holds for any old URL, since a map is a gate, and for a tenth of a list.
+// leavesIncomplete is true if any old URL of a map was not checked, since a map is a gate, or if a tenth of a list was not.
 func (g listGaps) leavesIncomplete(entries int) bool {
 	return g.old > 0 || g.listed > 0 && 10*g.listed >= entries
 }
@@ -110,7 +126,7 @@ func (v *view) listNotes() (notes []lang.Text) {
 	if v.listGaps.foreignTargets > 0 {
 		notes = append(notes, foreignTargets.With(v.listGaps.foreignTargets))
 	}
-	if v.Run.Settings.Inspection {
+	if v.Inspection {
 		notes = append(notes, onlyTheList.With())
 	}
 	return notes

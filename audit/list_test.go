@@ -50,6 +50,7 @@ var mapPairs = []mapPair{
 	{"/a", pair{"redirect-temporary /old", routes{"/old": headed(`<meta http-equiv="refresh" content="0; url=/a">`)}, routes{"/old": redirect("/a")}, nil}},
 	{"", pair{"redirect-to-home /old", routes{"/old": redirect("/")}, routes{"/old": redirect("/a")}, nil}},
 	{"", pair{"redirect-to-home /old", routes{"/old": redirect("/index.php?from=old"), "/index.php?from=old": plain}, routes{"/old": redirect("/page1"), "/page1": plain}, nil}},
+	{"", pair{"redirect-to-home /old", routes{"/old": redirect("/zh-Hans/"), "/zh-Hans/": plain}, routes{"/old": redirect("/on-sale/"), "/on-sale/": plain}, nil}},
 	{"", pair{"redirect-missing /old", routes{"/old": status(301)}, routes{"/old": plain}, nil}},
 	{"/a", pair{"redirect-chain /old", routes{"/old": redirect("/b"), "/b": redirect("/a")}, routes{"/old": redirect("/a")}, nil}},
 	{"/a", pair{"redirect-loop /old", routes{"/old": redirect("/b"), "/b": redirect("/old")}, routes{"/old": redirect("/a")}, nil}},
@@ -105,6 +106,16 @@ func TestAnOldURLThatWasNotCheckedIsNoPass(t *testing.T) {
 	assert.Equal(t, []site.IncompleteReason{site.ListUnchecked}, a.Summary.Incomplete)
 	assert.Empty(t, found(a, "redirect-wrong-target"), "behind the refusal it may redirect again")
 	assert.True(t, f.audit(inspecting, exclude("/2")).Complete())
+}
+
+func TestABlockedBotDoesNotMakeAnOldURLCountAsChecked(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{"/robots.txt": text("User-agent: GPTBot\nDisallow: /\n"), "/1": redirect("/a"), "/2": status(403)})
+	f.redirects = []crawler.Redirect{{Old: "/1", New: "/a"}, {Old: "/2", New: "/a"}}
+	both := bots("googlebot", "gptbot")
+	assert.Equal(t, []site.IncompleteReason{site.ListUnchecked}, f.audit(inspecting, both).Summary.Incomplete)
+	f.Change(routes{"/2": redirect("/a")})
+	assert.True(t, f.audit(inspecting, both).Complete())
 }
 
 func TestOldURLsOnAnotherHostAreFollowedAndThatHostIsNotCrawled(t *testing.T) {
@@ -190,13 +201,14 @@ func TestWhetherGooglesReasonIsStillTrue(t *testing.T) {
 	t.Parallel()
 	const yes, no, unknown, fixed = "yes", "no", "cannot tell", "fixed"
 	f := serve(t, routes{
-		"/robots.txt": disallow("/x/"), "/noindex": noindex, "/500": status(500), "/401": status(401), "/403": status(403),
+		"/robots.txt": disallow("/x/"), "/noindex": noindex, "/500": status(500), "/400": status(400), "/401": status(401), "/403": status(403),
 		"/moved": redirect("/a"), "/to-gone": redirect("/gone"), "/loop": redirect("/loop2"), "/loop2": redirect("/loop"),
 		"/copy": headed(canonical("/a")), "/self": headed(canonical("/self")), "/soft": sitetest.SamePage("<title>Page not found</title>", "<h1>Page not found</h1>"),
 		"/bots-only": sitetest.ByAgent("Googlebot", status(403), plain),
 	})
 	cases := []struct{ reported, path, want string }{
 		{"Indexed, though blocked by robots.txt", "/x/1", yes}, {"已编入索引，尽管遭到 robots.txt 屏蔽", "/noindex", fixed},
+		{"robots.txt によりブロックされましたが、インデックスに登録しました", "/noindex", fixed}, {"Blocked due to other 4xx issue", "/400", yes},
 		{"Blocked by robots.txt", "/a", fixed}, {"已被 robots.txt 屏蔽", "/noindex", no},
 		{"Excluded by ‘noindex’ tag", "/noindex", yes}, {"被“noindex”标记排除了", "/a", fixed}, {"Excluded by 'noindex' tag", "/x/1", unknown},
 		{"Excluded by 'noindex' tag", "/500", unknown}, {"Excluded by 'noindex' tag", "/gone", no},

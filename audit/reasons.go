@@ -29,7 +29,7 @@ const (
 	reasonAlternate
 )
 
-// reasonWords tells the reasons by words in their labels, which are translated and change over time. The first match counts.
+// reasonWords recognises the reasons by words in their labels, since those are translated and reworded. The first match counts.
 var reasonWords = []struct {
 	reason reason
 	anyOf  []string
@@ -49,6 +49,9 @@ var reasonWords = []struct {
 	{reasonAlternate, []string{"alternatepage", "alternativepage", "备用网页"}},
 }
 
+// indexedWords tell "Indexed, though blocked by robots.txt" from "Blocked by robots.txt".
+var indexedWords = []string{"index", "indeks", "indiz", "indic", "индекс", "索引", "インデックス", "색인"}
+
 var labelJoiners = strings.NewReplacer(" ", "", "\u00a0", "", "-", "", "‑", "")
 
 func parseReason(label string) reason {
@@ -60,7 +63,7 @@ func parseReason(label string) reason {
 		if !has(known.anyOf...) {
 			continue
 		}
-		if known.reason == reasonBlocked && has("index", "indiz", "indic", "索引") {
+		if known.reason == reasonBlocked && has(indexedWords...) {
 			return reasonIndexedThoughBlocked
 		}
 		return known.reason
@@ -68,7 +71,7 @@ func parseReason(label string) reason {
 	return reasonOther
 }
 
-// Truth is yes, no, or that it cannot be told.
+// Truth says whether Search Console's reason for a URL is still true.
 type Truth uint8
 
 // The values.
@@ -85,9 +88,8 @@ func truthOf(holds bool) Truth {
 	return NoLongerTrue
 }
 
-// holds says whether Google's reason is true of what the bot meets today. Like Google, it goes by the end of any redirects.
-func (v *view) holds(why reason, r route, bot int) Truth {
-	first, status := r.hops[0], r.answer.Status
+// isReasonTrue says whether Google's reason is true of what the bot gets today. Like Google, it goes by the end of any redirects.
+func (v *view) isReasonTrue(why reason, r route, bot int) Truth {
 	switch {
 	case why == reasonOther:
 		return CannotTell
@@ -101,32 +103,25 @@ func (v *view) holds(why reason, r route, bot int) Truth {
 		return v.isStillRefused(why, r, bot)
 	case r.isUnchecked():
 		return CannotTell
+	case why == reasonServerError:
+		return truthOf(r.answer.Status >= http.StatusInternalServerError)
+	case r.answer.Failed():
+		return CannotTell
 	}
 	switch why {
 	case reasonNoindex:
-		if r.state != Noindex && (r.answer.Failed() || r.answer.AppShell && !r.answer.Rendered) {
+		if r.state != Noindex && r.isUnrenderedShell() {
 			return CannotTell
 		}
 		return truthOf(r.state == Noindex)
 	case reasonNotFound:
-		if r.answer.Failed() {
-			return CannotTell
-		}
-		return truthOf(r.isGone())
-	case reasonServerError:
-		return truthOf(status >= http.StatusInternalServerError)
+		return truthOf(isGone(r.answer))
 	case reasonRedirect, reasonRedirectError:
-		if r.answer.Failed() {
-			return CannotTell
-		}
 		return NoLongerTrue
 	case reasonAlternate:
-		if r.answer.Failed() {
-			return CannotTell
-		}
-		return truthOf(r.end == first && r.state == Canonicalized)
+		return truthOf(r.redirects() == 0 && r.state == Canonicalized)
 	default:
-		return v.isStillPassedOver(why, r, bot)
+		return v.isContentReasonTrue(why, r, bot)
 	}
 }
 
@@ -139,13 +134,10 @@ func (v *view) isStillBlocked(r route, bot int) Truth {
 
 // isStillRefused cannot tell where the answer may depend on who asks: the real Googlebot has other addresses, and no login.
 func (v *view) isStillRefused(why reason, r route, bot int) Truth {
-	status := r.answer.Status
-	matches := why == reasonUnauthorized && status == http.StatusUnauthorized || why == reasonForbidden && status == http.StatusForbidden ||
-		why == reasonOther4xx && status/100 == 4 && !r.isGone() && !r.answer.NeedsLogin() && status != http.StatusTooManyRequests
 	switch {
 	case v.singledOut[r.end].Has(bot), r.answer.Barrier != site.NoBarrier, r.answer.Failed():
 		return CannotTell
-	case matches:
+	case why == reasonFor4xx(r.answer.Status):
 		return StillTrue
 	case r.isUnchecked(), v.HadCredentials(), v.Run.Settings.UserAgent != "":
 		return CannotTell
@@ -153,17 +145,29 @@ func (v *view) isStillRefused(why reason, r route, bot int) Truth {
 	return NoLongerTrue
 }
 
-// isStillPassedOver is for the reasons that are Google's judgement of a page's content, which it may hold to whatever we see.
-func (v *view) isStillPassedOver(why reason, r route, bot int) Truth {
-	isSoft404 := v.soft404s[r.end].Has(bot)
+// reasonFor4xx returns the reason under which Search Console lists a status, if that is one of the three for refusals.
+func reasonFor4xx(status int) reason {
 	switch {
-	case why == reasonSoft404 && isSoft404 && r.state != Noindex:
+	case status == http.StatusUnauthorized:
+		return reasonUnauthorized
+	case status == http.StatusForbidden:
+		return reasonForbidden
+	case status/100 != 4, status == http.StatusNotFound, status == http.StatusGone, status == http.StatusTooManyRequests:
+		return reasonOther
+	}
+	return reasonOther4xx
+}
+
+// isContentReasonTrue is for soft 404s and duplicates. Those are Google's own judgement, so a page that looks fine proves nothing.
+func (v *view) isContentReasonTrue(why reason, r route, bot int) Truth {
+	switch {
+	case r.isSoft404() && why == reasonSoft404:
 		return StillTrue
-	case r.answer.Failed(), isSoft404 && r.state != Noindex:
+	case r.isSoft404():
 		return CannotTell
 	case r.state == Noindex, r.state == Failing:
 		return NoLongerTrue
-	case r.redirects() > 0 && (why != reasonSoft404 || !v.isSiteRoot(r.end, bot)):
+	case r.redirects() > 0 && (why != reasonSoft404 || !v.isHomePage(r.end, bot)):
 		return NoLongerTrue
 	}
 	if _, canonicals := v.Target(r.answer, site.Canonical, bot); why == reasonDuplicate && canonicals == 1 {
@@ -172,14 +176,14 @@ func (v *view) isStillPassedOver(why reason, r route, bot int) Truth {
 	return CannotTell
 }
 
-// isFixed tells, for a reason that no longer holds, a cure from one fault in place of another.
-func (v *view) isFixed(why reason, r route, bot int) bool {
+// isFixed takes a reason that is no longer true, and reports whether no other fault has taken its place.
+func isFixed(why reason, r route) bool {
 	switch {
-	case r.end == 0, r.isUnchecked(), r.answer.Failed(), r.state == Failing && v.soft404s[r.end].Has(bot):
+	case r.end == 0, r.isUnchecked(), r.answer.Failed(), r.isSoft404():
 		return false
 	case r.state == Indexable:
-		return !r.answer.AppShell || r.answer.Rendered
+		return !r.isUnrenderedShell()
 	}
-	// With these, the complaint was not that the page is missing from results.
+	// These reasons are also resolved by a page that is now properly gone, noindex or canonicalized.
 	return slices.Contains([]reason{reasonIndexedThoughBlocked, reasonSoft404, reasonServerError, reasonRedirectError, reasonDuplicate, reasonOtherCanonical}, why)
 }

@@ -81,7 +81,7 @@ func (d *Diff) heldBySeverity(runs []knownRun) map[audit.Severity]holders {
 	held := map[audit.Severity]holders{audit.Notice: {}, audit.Warning: {}, audit.Error: {}}
 	for _, run := range runs {
 		for _, f := range run.findings {
-			for severity := audit.Notice; severity <= f.Severity ; severity++ {
+			for severity := audit.Notice; severity <= f.Severity; severity++ {
 				d.addHolders(held[severity], f.Finding, f.bots)
 			}
 		}
