@@ -87,13 +87,13 @@ func (c *Crawl) TakeBatch() (Batch, bool) {
 
 // Replay adds a batch that TakeBatch gave.
 func (c *Crawl) Replay(b Batch) {
-	for _, url := range b.URLs {
-		if int(c.urls.Add([]byte(url))) == c.byURL.Len() {
-			c.addURLRecord()
+	c.ReplayURLs(nil, b.URLs)
+	if c.sharing != nil {
+		b.Fetches = c.shareResponses(b)
+	} else {
+		for _, response := range b.Responses {
+			c.addResponse(response)
 		}
-	}
-	for _, response := range b.Responses {
-		c.addResponse(response, c.propertiesNumber(response.Properties))
 	}
 	c.apply(b)
 }

@@ -3,9 +3,7 @@
 package site
 
 import (
-	"hash/crc32"
 	"iter"
-	"math"
 	"time"
 
 	"botaudit/internal/packed"
@@ -42,33 +40,42 @@ type Crawl struct {
 
 // records is the part of a crawl that grows with the site.
 type records struct {
-	urls       packed.Table
-	numbers    []uint32 // reused
+	*contents
 	byURL      packed.List[urlRecord]
-	texts      packed.Arena
-	sitemapsAt map[string][]int // positions in Crawl.Sitemaps, by URL
+	fetches    packed.List[fetchRecord]
+	anchors    packed.List[anchorRecord] // by URL
+	sitemapsAt map[string][]int          // positions in Crawl.Sitemaps, by URL
+	sharing    *sharing                  // nil unless the crawl is a baseline
+}
+
+// contents is the records that are only ever added to, so that a crawl and its baseline can share them.
+type contents struct {
+	urls    packed.Table
+	numbers []uint32 // reused
+	texts   packed.Arena
 	responseRecords
 }
 
 type urlRecord struct {
 	firstFetch uint32
-	anchorRank uint32
-	anchorFrom ID
 	skipped    SkipReason
-	anchorText packed.Span
+	present    bool // a baseline lacks some of the later crawl's URLs
 }
 
 // NewCrawl starts an empty crawl.
 func NewCrawl(settings Settings, started time.Time) *Crawl {
 	c := &Crawl{
 		Run:     Run{Settings: settings, Started: started},
-		records: &records{urls: packed.NewTable(), sitemapsAt: map[string][]int{}, responseRecords: newResponseRecords()},
+		records: &records{contents: &contents{urls: packed.NewTable(), responseRecords: newResponseRecords()}, sitemapsAt: map[string][]int{}},
 	}
-	c.byURL.Add(urlRecord{}) // for the ID zero
+	c.byURL.Add(urlRecord{}) // so that the number zero is none
+	c.fetches.Add(fetchRecord{})
 	return c
 }
 
 func (c *Crawl) url(id ID) *urlRecord { return c.byURL.At(uint32(id)) }
+
+func (c *Crawl) has(id ID) bool { return int(id) < c.byURL.Len() && c.url(id).present }
 
 // Len is one more than the highest ID.
 func (c *Crawl) Len() int { return c.byURL.Len() }
@@ -77,7 +84,7 @@ func (c *Crawl) Len() int { return c.byURL.Len() }
 func (c *Crawl) IDs() iter.Seq[ID] {
 	return func(yield func(ID) bool) {
 		for id := 1; id < c.byURL.Len(); id++ {
-			if !yield(ID(id)) {
+			if c.url(ID(id)).present && !yield(ID(id)) {
 				return
 			}
 		}
@@ -88,7 +95,12 @@ func (c *Crawl) IDs() iter.Seq[ID] {
 func (c *Crawl) URL(id ID) string { return c.urls.Text(uint32(id)) }
 
 // Find returns the ID of a URL in the form that URL gives, or zero.
-func (c *Crawl) Find(url string) ID { return ID(c.urls.Find(url)) }
+func (c *Crawl) Find(url string) ID {
+	if id := ID(c.urls.Find(url)); c.has(id) {
+		return id
+	}
+	return 0
+}
 
 // Path returns the path and query of one of a crawl's URLs: the text that robots.txt matches.
 func Path(url string) string { return weburl.Path(url) }
@@ -110,12 +122,31 @@ func (c *Crawl) AddURLs(urls [][]byte, found func(int, ID)) {
 }
 
 func (c *Crawl) noteNewURLs() {
-	for c.byURL.Len() < c.urls.Len() {
-		c.unsaved.URLs, c.changed = append(c.unsaved.URLs, c.URL(c.addURLRecord())), true
+	for id := ID(c.byURL.Len()); int(id) < c.urls.Len(); id++ {
+		c.addURLRecord(id)
+		c.unsaved.URLs, c.changed = append(c.unsaved.URLs, c.URL(id)), true
 	}
 }
 
-func (c *Crawl) addURLRecord() ID { return ID(c.byURL.Add(urlRecord{anchorRank: math.MaxUint32})) }
+func (c *Crawl) addURLRecord(id ID) {
+	for c.byURL.Len() <= int(id) {
+		c.byURL.Add(urlRecord{})
+	}
+	c.url(id).present = true
+}
+
+// ReplayURLs adds the URLs of a batch, and appends their IDs. It stops at a URL that the crawl has already.
+func (c *Crawl) ReplayURLs(ids []ID, urls []string) []ID {
+	for _, url := range urls {
+		id := ID(c.urls.Add([]byte(url)))
+		if c.has(id) {
+			break
+		}
+		c.addURLRecord(id)
+		ids = append(ids, id)
+	}
+	return ids
+}
 
 // Page returns what was recorded about a URL.
 func (c *Crawl) Page(id ID) Page {
@@ -129,27 +160,10 @@ func (c *Crawl) Page(id ID) Page {
 // Skipped says why a URL was not requested for some bot, if there was a reason other than robots.txt.
 func (c *Crawl) Skipped(id ID) SkipReason { return c.url(id).skipped }
 
-// SourceRank orders the pages that link to a URL, lowest first, whatever order they were fetched in.
-// Short URLs come first, since they are the pages that people know.
-func SourceRank(url string) uint32 {
-	return uint32(min(len(url), 1<<10-1))<<20 | crc32.ChecksumIEEE([]byte(url))>>12
-}
-
-// Outranks reports whether a source of this rank is the best yet for a URL.
-func (c *Crawl) Outranks(rank uint32, to ID) bool { return rank < c.url(to).anchorRank }
-
-// Anchor returns the text of the link between two URLs, if from is the best-ranked source of to.
-func (c *Crawl) Anchor(from, to ID) string {
-	if record := c.url(to); record.anchorFrom == from {
-		return c.texts.Text(record.anchorText)
+// keepText adds a text, unless it is the one at a known span.
+func (c *contents) keepText(text string, known packed.Span) packed.Span {
+	if c.texts.Text(known) == text {
+		return known
 	}
-	return ""
-}
-
-func (c *Crawl) setAnchor(anchor AnchorText) {
-	record := c.url(anchor.To)
-	record.anchorRank, record.anchorFrom = anchor.Rank, anchor.From
-	if c.texts.Text(record.anchorText) != anchor.Text {
-		record.anchorText = c.texts.Add(anchor.Text)
-	}
+	return c.texts.Add(text)
 }

@@ -8,11 +8,9 @@ import (
 	"botaudit/metatags"
 )
 
-// responseRecords holds a crawl's responses, and for each URL a linked list of its fetches.
-// What many of them share is kept once, and known by its number.
+// responseRecords holds a crawl's responses. What many of them share is kept once, and known by its number.
 type responseRecords struct {
 	responses packed.List[responseRecord]
-	fetches   packed.List[fetchRecord]
 
 	properties       []*Properties
 	propertyNumbers  map[string]uint32
@@ -27,6 +25,7 @@ type responseRecord struct {
 	template, checksum, properties uint32
 }
 
+// fetchRecord is an item in the linked list of a URL's fetches.
 type fetchRecord struct {
 	response        ResponseID
 	at              Timestamp
@@ -36,7 +35,6 @@ type fetchRecord struct {
 func newResponseRecords() responseRecords {
 	r := responseRecords{properties: []*Properties{{}}, propertyNumbers: map[string]uint32{}, requesterNumbers: map[Requester]uint32{}}
 	r.responses.Add(responseRecord{}) // so that the number zero is none
-	r.fetches.Add(fetchRecord{})
 	return r
 }
 
@@ -71,8 +69,7 @@ func (c *Crawl) Links(id ResponseID) Links {
 
 // AddResponse returns the ID of a response to a URL, adding it unless another request for the URL got the same.
 func (c *Crawl) AddResponse(url ID, response Response) ResponseID {
-	properties := c.propertiesNumber(response.Properties)
-	response.Properties = c.properties[properties]
+	response.Properties = c.properties[c.propertiesNumber(response.Properties)]
 	for fetch := range c.Fetches(url) {
 		known := c.Response(fetch.Response)
 		known.Checksum = response.Checksum // bodies often differ in nothing but a token that is new on each request
@@ -80,15 +77,20 @@ func (c *Crawl) AddResponse(url ID, response Response) ResponseID {
 			return fetch.Response
 		}
 	}
-	id := c.addResponse(response, properties)
+	id := c.addResponse(response)
 	c.unsaved.Responses, c.changed = append(c.unsaved.Responses, c.Response(id)), true
 	return id
 }
 
-func (c *Crawl) addResponse(response Response, properties uint32) ResponseID {
-	return ResponseID(c.responses.Add(responseRecord{
-		c.texts.Add(response.Title), c.texts.Add(response.Links.packed), response.Fingerprint, response.Template, response.Checksum, properties,
-	}))
+func (c *Crawl) addResponse(response Response) ResponseID {
+	return ResponseID(c.responses.Add(c.newResponseRecord(response, responseRecord{})))
+}
+
+// newResponseRecord reuses the title and links of a similar record where they are equal.
+func (c *Crawl) newResponseRecord(r Response, similar responseRecord) responseRecord {
+	return responseRecord{
+		c.keepText(r.Title, similar.title), c.keepText(r.Links.packed, similar.links), r.Fingerprint, r.Template, r.Checksum, c.propertiesNumber(r.Properties),
+	}
 }
 
 // addFetch takes the new fetch's bots away from the URL's older fetches, and drops those that are left with none.

@@ -16,14 +16,11 @@ import (
 	"botaudit/report"
 )
 
-const (
-	trendLength = 30
-	// maxComparedPages is the size above which a report leaves out the comparison, which would double its memory.
-	maxComparedPages = 250_000
-)
+const trendLength = 30
 
 // history gives an audit its trend, and compares it with its baseline.
-func (r Runner) history(ctx context.Context, a *audit.Audit, records []store.Record) (history report.History, err error) {
+func (r Runner) history(ctx context.Context, result *Result, records []store.Record) (history report.History, err error) {
+	a := result.Audit
 	for _, record := range records {
 		if record.ID < a.ID && record.Summary.UsableAsBaseline() && len(history.Trend) < trendLength-1 {
 			history.Trend = slices.Insert(history.Trend, 0, record.Run)
@@ -32,32 +29,27 @@ func (r Runner) history(ctx context.Context, a *audit.Audit, records []store.Rec
 	if a.Summary.UsableAsBaseline() {
 		history.Trend = append(history.Trend, a.Run)
 	}
-	baseline, found := r.baselineFor(a.ID, records)
-	if found && baseline.Summary.Pages > maxComparedPages && !r.Nightly {
-		r.Notice(fmt.Sprintf("the previous run has over %d pages, so this report is not compared with it; `botaudit diff` does that", maxComparedPages))
-		return history, nil
-	}
-	history.Diff, err = r.compareWithBaseline(ctx, a, records)
+	history.Diff, err = r.compareWithBaseline(ctx, result, records)
 	return history, err
 }
 
 // recordHistory is history for a run that has just ended. It stores the last known state of what the run did not see.
-func (r Runner) recordHistory(ctx context.Context, a *audit.Audit, records []store.Record) (report.History, error) {
-	history, err := r.history(ctx, a, records)
-	if err != nil || history.Diff == nil || !a.Summary.UsableAsBaseline() {
+func (r Runner) recordHistory(ctx context.Context, result *Result, records []store.Record) (report.History, error) {
+	history, err := r.history(ctx, result, records)
+	if err != nil || history.Diff == nil || !result.Audit.Summary.UsableAsBaseline() {
 		return history, err
 	}
-	return history, r.Store.SaveLastKnown(ctx, a.Run, &history.Diff.LastKnown)
+	return history, r.Store.SaveLastKnown(ctx, result.Audit.Run, &history.Diff.LastKnown)
 }
 
 // compareWithBaseline passes over the runs that turn out to be damaged. It returns nil if there is no baseline.
-func (r Runner) compareWithBaseline(ctx context.Context, a *audit.Audit, records []store.Record) (*diff.Diff, error) {
-	for before := a.ID; ; {
+func (r Runner) compareWithBaseline(ctx context.Context, result *Result, records []store.Record) (*diff.Diff, error) {
+	for before := result.Audit.ID; ; {
 		baseline, found := r.baselineFor(before, records)
 		if !found {
 			return nil, nil
 		}
-		changes, err := r.compare(ctx, baseline, a)
+		changes, err := r.compare(ctx, baseline, result)
 		if !errors.Is(err, store.ErrDamaged) {
 			return changes, err
 		}
@@ -66,8 +58,8 @@ func (r Runner) compareWithBaseline(ctx context.Context, a *audit.Audit, records
 	}
 }
 
-func (r Runner) compare(ctx context.Context, previous store.Record, a *audit.Audit) (*diff.Diff, error) {
-	crawl, err := r.Store.Load(ctx, previous.Run)
+func (r Runner) compare(ctx context.Context, previous store.Record, result *Result) (*diff.Diff, error) {
+	crawl, err := r.Store.LoadBaseline(ctx, previous.Run, result.crawl)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +67,7 @@ func (r Runner) compare(ctx context.Context, previous store.Record, a *audit.Aud
 	if err := r.Store.LoadLastKnown(ctx, previous.ID, &baseline.LastKnown); err != nil {
 		return nil, err
 	}
-	return baseline.Compare(a)
+	return baseline.Compare(result.Audit)
 }
 
 // Find returns a stored run: by its number, the newest of a site given by name or URL, or the newest of all.
@@ -135,11 +127,11 @@ func (r Runner) Rejudge(ctx context.Context, record store.Record, given config.S
 	if given.Has("bot") {
 		exporter.Bots = given.Bots
 	}
-	result := &Result{Exporter: exporter}
 	crawl, err := r.Store.Load(ctx, record.Run)
 	if err != nil {
 		return nil, err
 	}
+	result := &Result{Exporter: exporter, crawl: crawl}
 	asStored, s := *crawl, &crawl.Settings
 	s.Draft, s.MustIndex, s.MustNotIndex, s.Accept = merged.Draft, merged.MustIndex, merged.MustNotIndex, merged.Accept
 	result.Audit, err = audit.Run(crawl)
@@ -157,7 +149,7 @@ func (r Runner) Rejudge(ctx context.Context, record store.Record, given config.S
 func (r Runner) AddHistory(ctx context.Context, result *Result) error {
 	records, err := r.Store.Runs(ctx, result.Audit.Settings.Site())
 	if err == nil && result.History.Diff == nil {
-		result.History, err = r.history(ctx, result.Audit, records)
+		result.History, err = r.history(ctx, result, records)
 	}
 	return err
 }
@@ -178,7 +170,7 @@ func (r Runner) CompareWith(ctx context.Context, result *Result, wanted string) 
 			return notComparable(previous.ID)
 		}
 		if err == nil {
-			result.History.Diff, err = r.compare(ctx, previous, a)
+			result.History.Diff, err = r.compare(ctx, previous, result)
 		}
 		return err
 	}
@@ -186,7 +178,7 @@ func (r Runner) CompareWith(ctx context.Context, result *Result, wanted string) 
 	if err != nil {
 		return err
 	}
-	result.History.Diff, err = r.compareWithBaseline(ctx, a, records)
+	result.History.Diff, err = r.compareWithBaseline(ctx, result, records)
 	if err == nil && result.History.Diff == nil {
 		return fmt.Errorf("%w of %s before run %d is usable as a baseline, so there is nothing to compare with yet", store.ErrNoRuns, a.Settings.Site(), a.ID)
 	}

@@ -29,7 +29,7 @@ type Runner struct {
 	AskToProbe func(ctx context.Context, blocked int) bool
 	// IdempotencyKey, if set, names a piece of work that may be tried again; a retry goes on with the same run.
 	IdempotencyKey string
-	// Nightly takes the baseline from announced runs only, and compares with it at any size.
+	// Nightly takes the baseline from announced runs only.
 	Nightly bool
 }
 
@@ -38,6 +38,8 @@ type Result struct {
 	Audit    *audit.Audit
 	History  report.History
 	Exporter *Exporter
+
+	crawl *site.Crawl
 }
 
 // Document returns the audit's report.
@@ -119,7 +121,7 @@ func (r Runner) AuditLocked(ctx context.Context, s config.Settings) (*Result, er
 			return nil, err
 		}
 	}
-	result := &Result{}
+	result := &Result{crawl: crawl}
 	result.Exporter, err = PrepareExporter(s, crawl.Run)
 	if err != nil {
 		return nil, err
@@ -144,7 +146,7 @@ func (r Runner) AuditLocked(ctx context.Context, s config.Settings) (*Result, er
 			return nil, err
 		}
 	}
-	result.History, err = r.recordHistory(storeCtx, result.Audit, records)
+	result.History, err = r.recordHistory(storeCtx, result, records)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCutShort, err)
 	}

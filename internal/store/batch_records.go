@@ -186,7 +186,7 @@ func (s *batchState) convertFetch(c *converter, r *fetchRecord, v *site.Fetch) {
 	step(c, &r.URLStep, &v.URL, &s.fetch.URL)
 	step(c, &r.ResponseStep, &v.Response, &s.fetch.Response)
 	step(c, &r.AtStep, &v.At, &s.fetch.At)
-	c.checkURL(v.URL)
+	c.renumber(&v.URL)
 	c.checkResponse(v.Response)
 }
 
@@ -237,8 +237,8 @@ func (s *batchState) convertAnchor(c *converter, r *anchorRecord, v *site.Anchor
 	step(c, &r.ToStep, &v.To, &s.anchor.To)
 	step(c, &r.RankStep, &v.Rank, &s.anchor.Rank)
 	field(c, &r.Text, &v.Text)
-	c.checkURL(v.From)
-	c.checkURL(v.To)
+	c.renumber(&v.From)
+	c.renumber(&v.To)
 }
 
 // hostRecord is a host that is in scope for some bots.

@@ -14,7 +14,11 @@ import (
 // ErrDamaged means that a part of a stored run is missing or cannot be read.
 var ErrDamaged = errors.New("the database is damaged")
 
-var errMissing = errors.New("it is missing")
+var (
+	errMissing      = errors.New("it is missing")
+	errFixedNumbers = errors.New("the URLs of format 1 cannot be renumbered")
+	errRepeatedURL  = errors.New("a URL is repeated")
+)
 
 func damaged(where string, cause error) error {
 	return fmt.Errorf("%w %s (%w); restore it from a backup, or crawl into a new one", ErrDamaged, where, cause)
@@ -115,13 +119,13 @@ func (w *batchWriter) writeRow(ctx context.Context, batch site.Batch) error {
 // That the last ones are missing shows only at the end.
 func (s *Store) Batches(ctx context.Context, runID int64) iter.Seq2[site.Batch, error] {
 	return func(yield func(site.Batch, error) bool) {
-		if err := s.readBatches(ctx, runID, func(batch site.Batch) bool { return yield(batch, nil) }); err != nil {
+		if err := s.readBatches(ctx, runID, nil, func(batch site.Batch) bool { return yield(batch, nil) }); err != nil {
 			yield(site.Batch{}, cannotRead(runID, err))
 		}
 	}
 }
 
-func (s *Store) readBatches(ctx context.Context, runID int64, take func(site.Batch) bool) error {
+func (s *Store) readBatches(ctx context.Context, runID int64, baseline *site.Crawl, take func(site.Batch) bool) error {
 	// The run is read first, so that a crawl in progress has at least as many batches as it counts.
 	run, err := s.runRow(ctx, runID)
 	if err != nil {
@@ -133,6 +137,7 @@ func (s *Store) readBatches(ctx context.Context, runID int64, take func(site.Bat
 	}
 	defer func() { _ = rows.Close() }()
 	reader, next := newBatchReader(run.Run), 0
+	reader.converter.baseline = baseline
 	for ; rows.Next(); next++ {
 		var row batchRow
 		if err := rows.Scan(&row.position, &row.format, &row.opensStream, &row.data); err != nil {
@@ -190,6 +195,9 @@ func (r *batchReader) read(row batchRow) (batch site.Batch, err error) {
 		if r.format2.gob != nil {
 			return batch, errors.New("format 1 follows format 2")
 		}
+		if r.converter.baseline != nil {
+			return batch, errFixedNumbers
+		}
 		return r.format1.read(r.encoded, row.opensStream)
 	case 2:
 		record, err := r.format2.decode(r.encoded)
@@ -219,12 +227,29 @@ func (s *Store) Load(ctx context.Context, run site.Run) (*site.Crawl, error) {
 	return crawl, nil
 }
 
+// LoadBaseline is Load for a run that is to be compared with a later one, whose memory it shares where the two agree.
+func (s *Store) LoadBaseline(ctx context.Context, run site.Run, later *site.Crawl) (*site.Crawl, error) {
+	baseline := later.NewBaseline(run)
+	err := s.readBatches(ctx, run.ID, baseline, func(batch site.Batch) bool {
+		batch.URLs = nil
+		baseline.Replay(batch)
+		return true
+	})
+	if errors.Is(err, errFixedNumbers) {
+		return s.Load(ctx, run)
+	}
+	if err != nil {
+		return nil, cannotRead(run.ID, err)
+	}
+	return baseline, nil
+}
+
 // replay adds the URLs first, since a repeated one gets no number and would leave the last numbers out of range.
 func replay(crawl *site.Crawl, batch site.Batch) error {
 	length := crawl.Len() + len(batch.URLs)
 	crawl.Replay(site.Batch{URLs: batch.URLs})
 	if crawl.Len() != length {
-		return errors.New("a URL is repeated")
+		return errRepeatedURL
 	}
 	batch.URLs = nil
 	crawl.Replay(batch)

@@ -16,6 +16,10 @@ type converter struct {
 	// How many of each the run has so far. URLs and responses are counted only when reading.
 	bots, urls, responses int
 
+	// baseline, if set, takes the URLs that are read, and gives them the IDs in ids, by their stored numbers less one.
+	baseline *site.Crawl
+	ids      []site.ID
+
 	// Buffers that are reused for each page.
 	links       []site.Link
 	packedLinks []byte
@@ -112,13 +116,30 @@ func (c *converter) addURLs(urls []string) {
 		}
 	}
 	c.urls += len(urls)
+	if c.baseline != nil && c.err == nil {
+		c.ids = c.baseline.ReplayURLs(c.ids, urls)
+		if len(c.ids) != c.urls {
+			c.fail("%w", errRepeatedURL)
+		}
+	}
 }
 
-func (c *converter) checkURL(id site.ID) site.ID {
-	if c.reading && (id == 0 || uint64(id) > uint64(c.urls)) {
-		c.fail("URL number %d is out of range", id)
+// idOf checks a URL's stored number, and returns the ID that it stands for.
+func (c *converter) idOf(number site.ID) site.ID {
+	if number == 0 || uint64(number) > uint64(c.urls) {
+		c.fail("URL number %d is out of range", number)
 	}
-	return id
+	if c.baseline == nil || c.err != nil {
+		return number
+	}
+	return c.ids[number-1]
+}
+
+// renumber is idOf in place. What is being written is left as it is.
+func (c *converter) renumber(id *site.ID) {
+	if c.reading {
+		*id = c.idOf(*id)
+	}
 }
 
 func (c *converter) checkResponse(id site.ResponseID) {
@@ -130,7 +151,7 @@ func (c *converter) checkResponse(id site.ResponseID) {
 // urlID converts the number of one of the run's URLs.
 func urlID(c *converter, stored *uint32, id *site.ID) {
 	number(c, stored, id)
-	c.checkURL(*id)
+	c.renumber(id)
 }
 
 // optionalURLID is urlID for a field in which zero stands for no URL.

@@ -93,7 +93,7 @@ func (r *format1Reader) convert(old *format1Batch) site.Batch {
 	return batch
 }
 
-func (r *format1Reader) id(stored uint32) site.ID { return r.checkURL(site.ID(stored)) }
+func (r *format1Reader) id(stored uint32) site.ID { return r.idOf(site.ID(stored)) }
 
 var format1SkipReasons = newConstants("page outcome", map[uint8]site.SkipReason{
 	format1Trapped: site.Trapped, format1Action: site.Action, format1OverProbeLimit: site.OverProbeLimit,

@@ -92,12 +92,8 @@ func readLinks(c *converter, stored linksRecord, withTraits func(*converter, uin
 			c.fail("a list of links is malformed")
 			return site.Links{}
 		}
-		packed, link.To = packed[size:], site.ID(to)
+		packed, link.To = packed[size:], c.idOf(site.ID(to))
 		links = append(links, link)
-	}
-	if len(links) > 0 { // they are in order, so the others lie between these two
-		c.checkURL(links[0].To)
-		c.checkURL(site.ID(to))
 	}
 	c.links = links
 	return site.NewLinks(links)
