@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"iter"
@@ -131,16 +130,9 @@ func (s *Store) readBatches(ctx context.Context, runID int64, baseline *site.Cra
 	if err != nil {
 		return err
 	}
-	rows, err := s.db.QueryContext(ctx, `SELECT position, format, opens_stream, data FROM botaudit_batches WHERE run = $1 ORDER BY position`, runID)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = rows.Close() }()
-	reader, next := newBatchReader(run.Run), 0
-	reader.converter.baseline = baseline
-	for ; rows.Next(); next++ {
-		var row batchRow
-		if err := rows.Scan(&row.position, &row.format, &row.opensStream, &row.data); err != nil {
+	reader, next := newBatchReader(run.Run, baseline), 0
+	for row, err := range s.batchRows(ctx, runID) {
+		if err != nil {
 			return err
 		}
 		if row.position != next {
@@ -153,9 +145,7 @@ func (s *Store) readBatches(ctx context.Context, runID int64, baseline *site.Cra
 		if !take(batch) {
 			return nil
 		}
-	}
-	if err := rows.Err(); err != nil {
-		return err
+		next++
 	}
 	if next >= run.batches && (run.format != 1 || reader.format1.pages >= run.Summary.Pages) {
 		return nil
@@ -166,48 +156,30 @@ func (s *Store) readBatches(ctx context.Context, runID int64, baseline *site.Cra
 	return damagedBatch(next, errMissing)
 }
 
-type batchRow struct {
-	position, format int
-	opensStream      bool
-	data             sql.RawBytes
-}
-
-// batchReader reads the rows of one run, in order.
+// batchReader converts the rows of one run, in order.
 type batchReader struct {
-	converter *converter
-	format1   *format1Reader
-	format2   recordDecoder
-	encoded   []byte
+	converter  *converter
+	format1    *format1Reader
+	sawFormat2 bool
 }
 
-func newBatchReader(run site.Run) *batchReader {
-	c := &converter{reading: true, bots: len(run.Bots)}
+func newBatchReader(run site.Run, baseline *site.Crawl) *batchReader {
+	c := &converter{reading: true, bots: len(run.Bots), baseline: baseline}
 	return &batchReader{converter: c, format1: newFormat1Reader(c, run)}
 }
 
-func (r *batchReader) read(row batchRow) (batch site.Batch, err error) {
-	r.encoded, err = decompressor().DecodeAll(row.data, r.encoded[:0])
-	if err != nil {
-		return batch, err
-	}
-	switch row.format {
-	case 1:
-		if r.format2.gob != nil {
-			return batch, errors.New("format 1 follows format 2")
-		}
-		if r.converter.baseline != nil {
-			return batch, errFixedNumbers
-		}
-		return r.format1.read(r.encoded, row.opensStream)
-	case 2:
-		record, err := r.format2.decode(r.encoded)
-		if err != nil {
-			return batch, err
-		}
-		convertBatch(r.converter, record, &batch)
+func (r *batchReader) read(row *batchRow) (batch site.Batch, err error) {
+	switch {
+	case row.format != 1:
+		r.sawFormat2 = true
+		convertBatch(r.converter, row.record, &batch)
 		return batch, r.converter.err
+	case r.sawFormat2:
+		return batch, errors.New("format 1 follows format 2")
+	case r.converter.baseline != nil:
+		return batch, errFixedNumbers
 	}
-	return batch, fmt.Errorf("unknown format: %d", row.format)
+	return r.format1.read(row.encoded, row.opensStream)
 }
 
 // Load rebuilds a stored run's crawl.

@@ -193,11 +193,14 @@ func FuzzBatch(f *testing.F) {
 		Visits: []format1Visit{{1, format1Page{"\x03\x09", 1, 1, 200, 1, 1}}}, Sitemaps: []format1Sitemap{{Readers: 1, Entries: "\x02"}},
 	}))
 	f.Fuzz(func(t *testing.T, isFormat2 bool, encoded []byte) {
-		run, row := format2Runs()[0], batchRow{format: 1, data: compressor().EncodeAll(encoded, nil)}
+		run, row := format2Runs()[0], &batchRow{format: 1}
 		if isFormat2 {
 			row.format = 2
 		}
-		batch, err := newBatchReader(run).read(row)
+		if row.unpack(compressor().EncodeAll(encoded, nil)) != nil {
+			return
+		}
+		batch, err := newBatchReader(run, nil).read(row)
 		crawl := site.NewCrawl(run.Settings, run.Started)
 		if err != nil || replay(crawl, batch) != nil {
 			return
