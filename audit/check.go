@@ -37,6 +37,8 @@ const (
 	needsOwnRequest                   // the bot's own, not the answer to another
 	needsSameBots                     // the finding compares bots
 	needsMap                          // the URL is an old one of --redirects
+	needsLogs                         // with hits by the bot
+	needsHit                          // in the logs, on this URL
 )
 
 // AboutRobotsFile reports whether the check is one of those that lint runs.
@@ -45,7 +47,7 @@ func (c *Check) AboutRobotsFile() bool { return c.needs&needsRobots != 0 }
 // checks are in order of importance within each severity.
 var checks = slices.Concat(
 	accessChecks, identityChecks, intentChecks, redirectMapChecks, blockingChecks, sitemapChecks, canonicalChecks, ruleScopeChecks, directiveChecks,
-	scriptChecks, faultChecks, contentChecks, trapChecks, reachChecks, robotsChecks(),
+	scriptChecks, faultChecks, contentChecks, trapChecks, reachChecks, logChecks, robotsChecks(),
 )
 
 // Checks returns every check.

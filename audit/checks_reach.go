@@ -79,12 +79,17 @@ func sitemapOrphan(p *pass) {
 	if !p.sawAllLinks() {
 		return
 	}
-	// A bot that was not served some pages may have missed the links on them.
-	unsure := p.BlockedAtStart().Or(p.keptOut)
-	for _, bots := range p.singledOut {
-		unsure = unsure.Or(bots)
-	}
+	unsure := p.mayHaveMissedLinks()
 	for id, bots := range p.orphans {
 		p.addFor(p.withContent(id, bots.And(p.Allowed(id)).Without(unsure)), Finding{id: id})
 	}
+}
+
+// mayHaveMissedLinks returns the bots that were not served some pages.
+func (v *view) mayHaveMissedLinks() site.BotSet {
+	unsure := v.BlockedAtStart().Or(v.keptOut)
+	for _, bots := range v.singledOut {
+		unsure = unsure.Or(bots)
+	}
+	return unsure
 }

@@ -161,6 +161,9 @@ func TestEachCheckHasAPair(t *testing.T) {
 		if slices.ContainsFunc(lint.Checks(), func(c *lint.Check) bool { return c.ID == check.ID }) {
 			continue // its cases are in package lint
 		}
+		if check.NeedsLogs() {
+			continue // its cases are in logs_test.go
+		}
 		if slices.Contains(testedAlone, check.ID) || slices.ContainsFunc(mapPairs, func(p mapPair) bool { return p.id() == check.ID }) {
 			continue
 		}

@@ -79,7 +79,7 @@ func (a *Audit) Coverage() *Coverage {
 	c.Admitted = v.All.Without(v.BlockedAtStart()).Without(v.keptOut)
 	var differing []site.ID
 	for id := range v.IDs() {
-		if !v.isListed(id) {
+		if !v.isListed(id) || v.isOnlyLogged(id) {
 			continue
 		}
 		c.URLs++

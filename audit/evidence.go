@@ -96,6 +96,7 @@ func (e evidence) meetsNeeds() bool {
 		e.needs(needsAllLinks) && (!followsAlike || !e.summary.Complete() || e.other.SawAllLinks && !e.sawAllLinks()),
 		e.needs(needsSameBots) && !e.sameBots,
 		e.needs(needsMap) && !e.isOld(e.Find(page.URL)),
+		e.needs(needsLogs) && !e.logsShow(),
 		e.needs(needsOwnRequest) && !e.ownRequestsSucceeded(),
 		e.check.sources == followedAnchors && !followsAlike,
 		e.needs(needsPage) && !e.stillVisits(page),

@@ -1,8 +1,13 @@
 package audit
 
 import (
+	"fmt"
 	"iter"
+	"slices"
+	"strings"
+	"time"
 
+	"botaudit/audit/lang"
 	"botaudit/site"
 )
 
@@ -10,12 +15,21 @@ import (
 type logView struct {
 	logs     *site.Logs // nil if none were given
 	loggedAs []int      // by bot; see site.Run.LoggedAs
+	logged   site.BotsByURL
+	// cleared is the bots whose refusal the logs show to be only of our imitation.
+	cleared site.BotSet
 }
 
 func newLogView(logs *site.Logs, run site.Run) logView {
 	l := logView{logs: logs}
 	for bot := range run.Bots {
 		l.loggedAs = append(l.loggedAs, run.LoggedAs(bot))
+	}
+	if logs.Usable() {
+		for _, hits := range logs.Hits {
+			l.logged.Add(hits.URL, site.BotAt(hits.Bot))
+		}
+		l.logged.Set(0, site.BotSet{})
 	}
 	return l
 }
@@ -25,3 +39,223 @@ func (l *logView) loggedBots(bots site.BotSet) iter.Seq2[int, site.BotSet] {
 	shown := bots.Where(func(bot int) bool { return l.logs.Usable() && l.loggedAs[bot] >= 0 })
 	return site.GroupBots(shown, func(bot int) int { return l.loggedAs[bot] })
 }
+
+func (l *logView) hitsOf(bot int) iter.Seq[*site.Hits] {
+	return func(yield func(*site.Hits) bool) {
+		for i := range l.logs.Hits {
+			if l.logs.Hits[i].Bot == bot && !yield(&l.logs.Hits[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (v *view) came(bot int) bool {
+	sums := v.logs.Of(v.Run.Bots[bot])
+	return sums.Verified+sums.Claimed > 0
+}
+
+func (l *logView) logsAreMostlyUnread() bool { return 10*l.logs.Unread > l.logs.Lines+10 }
+
+// isOnlyLogged reports whether a bot's hit is all that is known of a page.
+func (v *view) isOnlyLogged(id site.ID) bool {
+	return !v.logged.Get(id).IsEmpty() && !v.isPage(id) && v.usingResource(id).IsEmpty() && !v.Excludes(v.URL(id))
+}
+
+// NeedsLogs reports whether the check judges the access logs.
+func (c *Check) NeedsLogs() bool { return c.needs&needsLogs != 0 }
+
+// logsShow reports whether this run's logs could have had a finding of another run's.
+func (e evidence) logsShow() bool {
+	id := e.Find(e.basis.Page.URL)
+	for bot := range e.loggedBots(e.bots) {
+		last := e.latestHit(id, e.basis.Page.URL, bot)
+		if e.came(bot) && (!e.needs(needsHit) || last.At != 0 && !last.KeptOut() || !e.basis.IsFile && !e.isPage(id)) {
+			return true
+		}
+	}
+	return false
+}
+
+// latestHit is zero if there was none.
+func (v *view) latestHit(id site.ID, url string, bot int) site.Hit {
+	if id != 0 {
+		return v.logs.HitsAt(id, bot).Latest[0]
+	}
+	if at, found := slices.BinarySearchFunc(v.logs.Hits, site.Hits{Address: url, Bot: bot}, site.CompareHits); found {
+		return v.logs.Hits[at].Latest[0]
+	}
+	return site.Hit{}
+}
+
+var (
+	refusalConfirmed = say("%s The logs confirm it: the bot's own latest request was refused too.", "%s日志证实了这一点：该爬虫自己最近的请求同样被拒绝。")
+	refusalDoubted   = say("The server refuses the audit's requests in this bot's name, but the logs show others in that name being served. It probably admits the real bot by its address.",
+		"服务器拒绝了审计以该爬虫名义发出的请求，但日志显示同名的其他请求得到了正常响应。服务器很可能按 IP 地址放行真正的爬虫。")
+	verifyToClear = say("Add --verify-bots or --bot-ranges. If those hits are the real bot's, the finding goes away.", "请加上 --verify-bots 或 --bot-ranges。若那些请求来自真正的爬虫，此问题即会消除。")
+)
+
+// addUnlessCleared adds a refusal as the logs confirm or doubt it, and not at all if the verified bot is served.
+func (p *pass) addUnlessCleared(bots site.BotSet, f Finding) {
+	for bot, sharing := range p.loggedBots(bots) {
+		hit, g := p.hitBehindRefusal(f, bot), f
+		g.Evidence += " | log: " + hitEvidence(hit)
+		// A refusal that began since the previous run may have begun since that hit.
+		since := p.Run.Started.Add(-24 * time.Hour)
+		if p.logs.NewlyRefused.Overlaps(sharing) {
+			since = p.Run.Started
+		}
+		switch {
+		case !p.Run.Settings.IsLive(), !hit.KeptOut() && (!hit.Served() || hit.At < site.TimestampOf(since)):
+			continue
+		case hit.KeptOut():
+			if g.message.IsZero() {
+				g.message = p.check.Why.With()
+			}
+			g.message = refusalConfirmed.With(g.message)
+			p.addFor(sharing, g)
+		case hit.Verified:
+			p.cleared = p.cleared.Or(sharing)
+		default:
+			g.Severity, g.message, g.fix = Notice, refusalDoubted.With(), verifyToClear.With()
+			p.addFor(sharing, g)
+		}
+		bots = bots.Without(sharing)
+	}
+	p.addFor(bots, f)
+}
+
+// hitBehindRefusal takes the latest hit on any page for the start page, whose refusal stands for the whole site.
+func (v *view) hitBehindRefusal(f Finding, bot int) site.Hit {
+	hit := v.latestHit(f.id, f.URL, bot)
+	if f.id == 0 || f.id != v.startPageOf(bot) || hit.KeptOut() {
+		return hit
+	}
+	for hits := range v.hitsOf(bot) {
+		if last := hits.Latest[0]; hits.URL != 0 && (last.Served() || last.KeptOut()) {
+			hit = later(hit, last)
+		}
+	}
+	return hit
+}
+
+var (
+	logsUnusable = say("The access logs were not checked: %s.", "未检查访问日志：%s。")
+	logsUnread   = lang.Counted("%d log line could not be read.", "%d log lines could not be read.", "%d 行日志无法解析。")
+	logsPartial  = say("That is too many to tell which pages were not visited; --log-format describes the lines.", "数量过多，无法判断哪些网页未被访问；可用 --log-format 描述日志格式。")
+	logsStale    = say("The logs end on %s, so what the bots have done since was not checked.", "日志截止于 %s，此后爬虫的行为未被检查。")
+	logsShort    = say("The logs cover less than a week, too little to tell which sitemap URLs these bots leave out: %s.", "日志覆盖的时间不足一周，无法判断以下爬虫遗漏了站点地图中的哪些网址：%s。")
+	logsUnjudged = lang.Counted("%d hit was not checked against robots.txt, since no run has seen its host's live file.",
+		"%d hits were not checked against robots.txt, since no run has seen their host's live file.", "%d 次请求未对照 robots.txt 检查，因为没有任何运行读取过其主机的线上文件。")
+	logsClaimed = lang.Counted("%d hit only claims a bot's name, and may be an impostor's; --verify-bots or --bot-ranges checks that where the vendor allows it.",
+		"%d hits only claim a bot's name, and may be impostors'; --verify-bots or --bot-ranges checks that where the vendor allows it.",
+		"%d 次请求只是自称爬虫，可能来自冒充者；厂商支持时，可用 --verify-bots 或 --bot-ranges 验证。")
+	logsProxied = say("The addresses in the logs are a CDN's or a proxy's, so no bot could be verified, and requests that it answered itself are missing. Use its logs, or log X-Forwarded-For.",
+		"日志中的 IP 地址都属于 CDN 或代理，因此无法验证任何爬虫，且由其直接响应的请求不在日志中。请改用 CDN 的日志，或记录 X-Forwarded-For。")
+	logsOnly = lang.Counted("%d URL that only the logs name was not fetched; --view urls has its hits and last status.",
+		"%d URLs that only the logs name were not fetched; --view urls has their hits and last status.", "%d 个只出现在日志中的网址未被抓取；其请求次数和最近状态见 --view urls。")
+	logsAbsent = say("The logs have no hit by these bots, so nothing was checked against them: %s.", "日志中没有以下爬虫的请求，因此未对它们做日志检查：%s。")
+)
+
+// uncheckedInLogs says what the logs leave open.
+func (v *view) uncheckedInLogs() (notes []lang.Text) {
+	logs := v.logs
+	if logs == nil {
+		return nil
+	}
+	if !logs.Usable() {
+		return []lang.Text{logsUnusable.With(logs.Problem)}
+	}
+	add := func(applies bool, phrase *lang.Phrase, args ...any) {
+		if applies {
+			notes = append(notes, phrase.With(args...))
+		}
+	}
+	var absent, tooShort site.BotSet
+	claimed := 0
+	for bot, bots := range v.loggedBots(v.All) {
+		claimed += logs.Of(v.Run.Bots[bot]).Claimed
+		if !v.came(bot) {
+			absent = absent.Or(bots)
+		}
+	}
+	for bot, bots := range v.searching {
+		if _, isShort := v.unvisited(bot); isShort {
+			tooShort = tooShort.Or(bots)
+		}
+	}
+	add(logs.Unread > 0, logsUnread, logs.Unread)
+	add(v.logsAreMostlyUnread(), logsPartial)
+	add(logs.IsStaleAt(v.Run.Started), logsStale, day(logs.To.Time().UTC()))
+	add(!absent.IsEmpty(), logsAbsent, v.fewNames(absent))
+	add(!tooShort.IsEmpty(), logsShort, v.fewNames(tooShort))
+	onlyLogged := 0
+	for id := range v.IDs() {
+		if v.isOnlyLogged(id) && !v.WasRequested(id) {
+			onlyLogged++
+		}
+	}
+	add(onlyLogged > 0, logsOnly, onlyLogged)
+	add(logs.Unjudged > 0, logsUnjudged, logs.Unjudged)
+	add(logs.BehindProxy, logsProxied)
+	add(claimed > 0 && !logs.BehindProxy, logsClaimed, claimed)
+	return notes
+}
+
+var (
+	logsRead      = lang.Counted("The access logs have %d line, from %s.", "The access logs have %d lines, from %s.", "访问日志共 %d 行，时段为 %s。")
+	logsLeftOut   = say("%s Not counted: %s.", "%s未计入：%s。")
+	twoItems      = say("%s; %s", "%s；%s")
+	forOtherHosts = lang.Counted("%d line for other hosts", "%d lines for other hosts", "%d 行属于其他主机")
+	ownRequests   = lang.Counted("%d request of botaudit's own", "%d requests of botaudit's own", "%d 次 botaudit 自己的请求")
+	repeatedHits  = lang.Counted("%d hit that two files share", "%d hits that two files share", "%d 次在多个文件中重复的请求")
+	impostorHits  = lang.Counted("%d hit by an impostor", "%d hits by impostors", "%d 次冒充者的请求")
+	logsOtherBots = say("Other bots in the logs, which --bot adds: %s.", "日志中还有其他爬虫（可用 --bot 加入）：%s。")
+	logsCleared   = say("The server refuses the audit's requests in these bots' names, but the logs show that it serves the verified bots: %s.",
+		"服务器拒绝了审计以下列爬虫名义发出的请求，但日志显示经过验证的真正爬虫可以正常访问：%s。")
+)
+
+// logConditions says what the logs held.
+func (v *view) logConditions() (notes []lang.Text) {
+	logs := v.logs
+	if !logs.Usable() {
+		return nil
+	}
+	impostors, others := 0, slices.Clone(logs.Bots)
+	for bot := range v.loggedBots(v.All) {
+		sums := logs.Of(v.Run.Bots[bot])
+		impostors += sums.Impostors
+		others = slices.DeleteFunc(others, func(b site.LoggedBot) bool { return b.Name == sums.Name })
+	}
+	read := logsRead.With(logs.Lines, logPeriod.With(minute(logs.From.Time()), minute(logs.To.Time())))
+	var leftOut lang.Text
+	for i, count := range []int{logs.OtherHosts, logs.Own, logs.Repeated, impostors} {
+		item := []*lang.Phrase{forOtherHosts, ownRequests, repeatedHits, impostorHits}[i].With(count)
+		if count > 0 && leftOut.IsZero() {
+			leftOut = item
+		} else if count > 0 {
+			leftOut = twoItems.With(leftOut, item)
+		}
+	}
+	if !leftOut.IsZero() {
+		read = logsLeftOut.With(read, leftOut)
+	}
+	notes = append(notes, read)
+	const mostNamed = 8
+	slices.SortStableFunc(others, func(a, b site.LoggedBot) int { return b.Claimed - a.Claimed })
+	var names []string
+	for _, other := range others[:min(len(others), mostNamed)] {
+		if other.Claimed > 0 {
+			names = append(names, fmt.Sprintf("%s (%d)", other.Name, other.Claimed))
+		}
+	}
+	if names != nil {
+		notes = append(notes, logsOtherBots.With(strings.Join(names, ", ")))
+	}
+	if !v.cleared.IsEmpty() {
+		notes = append(notes, logsCleared.With(v.fewNames(v.cleared)))
+	}
+	return notes
+}
+
+var noteOnlyLogged = say("not checked: only the logs name this URL", "未检查：该网址只出现在日志中")

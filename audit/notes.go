@@ -69,7 +69,7 @@ func (a *Audit) Unchecked() (notes []lang.Text) {
 			notes = append(notes, counted.phrase.With(counted.count))
 		}
 	}
-	notes = slices.Concat(notes, a.skippedByGuards(), a.unappliedHosting(), a.view.listNotes())
+	notes = slices.Concat(notes, a.skippedByGuards(), a.unappliedHosting(), a.view.listNotes(), a.view.uncheckedInLogs())
 	if c.withheld != "" {
 		notes = append(notes, withheldSome.With(c.withheld))
 	}
@@ -115,7 +115,7 @@ func (a *Audit) Conditions() (notes []lang.Text) {
 	s := a.Settings
 	add(s.Draft != nil, usedDraft, fmt.Sprintf("%.6x", sha256.Sum256(s.Draft)))
 	add(len(s.MapHosts) > 0, usedStaging, strings.Join(s.MapHosts, ", "))
-	notes = append(notes, a.hostingConditions()...)
+	notes = slices.Concat(notes, a.hostingConditions(), a.view.logConditions())
 	hasBlanket := !a.AllBots().Where(func(bot int) bool { return a.view.Blankets(bot) != nil }).IsEmpty()
 	add(s.StagingNoindex != "" && !hasBlanket, noBlanket, string(s.StagingNoindex))
 	for _, acceptance := range s.Accept {

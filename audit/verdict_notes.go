@@ -75,6 +75,8 @@ func (v *view) whyNotRequested(row Verdict) *lang.Phrase {
 		return noteExcluded
 	case skipped != site.NotSkipped && (v.known.Get(row.ID).Has(row.Bot) && (skipped != site.OverProbeLimit || row.Crawl == Blocked)):
 		return skipNotes[skipped]
+	case v.isOnlyLogged(row.ID):
+		return noteOnlyLogged
 	case row.Crawl == CrawlUnknown && v.InScope(row.URL) && !v.CoveredFor(row.URL).Has(row.Bot):
 		return noteOtherHost
 	case row.Crawl == CrawlUnknown && v.isOffLimits(row.URL):

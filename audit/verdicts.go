@@ -134,12 +134,12 @@ func (a *Audit) Status(f *Finding) int {
 // InSitemap reports whether a sitemap lists a finding's URL.
 func (a *Audit) InSitemap(f *Finding) bool { return !a.view.listed.Get(f.id).IsEmpty() }
 
-// isListed reports whether a URL has rows: any page in scope, and a script, style or image if it is blocked.
+// isListed reports whether a URL has rows: any page in scope or in the logs, and a script, style or image if it is blocked.
 func (v *view) isListed(id site.ID) bool {
 	if v.isPage(id) {
 		return v.WasRequested(id) || v.isOld(id) || v.InScope(v.URL(id))
 	}
-	return !v.Blocked(id).IsEmpty() && !v.usingResource(id).IsEmpty()
+	return !v.Blocked(id).IsEmpty() && !v.usingResource(id).IsEmpty() || v.isOnlyLogged(id)
 }
 
 // usingResource returns the bots that read a page that uses a script, style or image.

@@ -43,6 +43,14 @@ func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") 
 // HasLogs reports whether access logs were read for the run.
 func (a *Audit) HasLogs() bool { return a.view.logs.Usable() }
 
+// LogProblem says why the access logs that were given could not be used. It is zero otherwise.
+func (a *Audit) LogProblem() lang.Text {
+	if logs := a.view.logs; logs != nil && !logs.Usable() {
+		return logsUnusable.With(logs.Problem)
+	}
+	return lang.Text{}
+}
+
 // hitsAt returns nil without logs, and for a bot that no log can show.
 func (v *view) hitsAt(id site.ID, bot int) *URLHits {
 	if !v.logs.Usable() || v.loggedAs[bot] < 0 {
@@ -174,10 +182,7 @@ func (a *Audit) Visits(bots site.BotSet) *Visits {
 
 func (v *view) sectionsVisited(bot int) []SectionVisits {
 	home, byPath := v.Home(), map[string]SectionVisits{}
-	for _, hits := range v.logs.Hits {
-		if hits.Bot != bot {
-			continue
-		}
+	for hits := range v.hitsOf(bot) {
 		url := v.urlOf(hits)
 		path := sectionOf(url, home)
 		section := byPath[path]
@@ -212,7 +217,7 @@ func sectionOf(url, home string) string {
 	return section
 }
 
-func (v *view) urlOf(hits site.Hits) string { return cmp.Or(v.URL(hits.URL), hits.Address) }
+func (v *view) urlOf(hits *site.Hits) string { return cmp.Or(v.URL(hits.URL), hits.Address) }
 
 // kindOfServed sorts the hits that the server answered with content.
 func (v *view) kindOfServed(url string, id site.ID, bot int) VisitKind {

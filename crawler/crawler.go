@@ -104,7 +104,7 @@ func newCrawler(ctx context.Context, crawl *site.Crawl, options Options) (*crawl
 	return c, err
 }
 
-// crawl is the order of work: the start page, the bots' own crawl, the previous run's pages, the probe, and the closing checks.
+// crawl is the order of work: the start page, the bots' own crawl, the pages of the logs and of the previous run, the probe, and the closing checks.
 func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 	accepted := false
 	c.shared.with(func(f *frontier) {
@@ -116,6 +116,7 @@ func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 	}
 	admitted := c.resolveStart(ctx, listed)
 	if admitted.IsEmpty() {
+		c.followLogs(ctx, admitted)
 		return nil
 	}
 	c.openSpotChecks(ctx, admitted)
@@ -136,6 +137,7 @@ func (c *crawler) crawl(ctx context.Context, listed []site.ListEntry) error {
 		c.retryLookalikes(ctx)
 		again = c.compareSamples(ctx, wereDifferent)
 	}
+	c.followLogs(ctx, admitted)
 	previous, err := c.loadPrevious(admitted)
 	if err != nil {
 		return err

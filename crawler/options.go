@@ -38,6 +38,8 @@ type Options struct {
 	Resolver    Resolver
 	Renderer    Renderer // required if the settings say to render
 	Previous    *PreviousRun
+	// Logs, if set, counts the bots' hits once the site's own links have been followed. It must not change the crawl.
+	Logs func(context.Context, *site.Crawl) *site.Logs
 
 	// Save is given what is new several times a second. If it fails, the crawl stops.
 	Save     func(site.Batch) error

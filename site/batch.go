@@ -29,6 +29,8 @@ type Batch struct {
 	HadCredentials bool
 	// List, if there is one, is the new Crawl.List.
 	List []ListEntry
+	// Logs, if there are any, are the new Crawl.Logs.
+	Logs *Logs
 }
 
 // Skip is a URL that was not requested, and why.
@@ -75,6 +77,7 @@ func (c *Crawl) Record(b Batch) {
 	if len(b.List) > 0 {
 		u.List = b.List
 	}
+	u.Logs = cmp.Or(b.Logs, u.Logs)
 	c.changed = true
 }
 
@@ -130,6 +133,10 @@ func (c *Crawl) apply(b Batch) {
 	c.SpotChecks, c.HadCredentials = cmp.Or(b.SpotChecks, c.SpotChecks), c.HadCredentials || b.HadCredentials
 	if len(b.List) > 0 {
 		c.List = b.List
+	}
+	if b.Logs != nil {
+		c.Logs = b.Logs
+		slices.SortFunc(c.Logs.Hits, CompareHits) // a baseline's URLs have other IDs than were stored
 	}
 }
 

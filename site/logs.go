@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"botaudit/internal/weburl"
 )
 
 // Logs is what a site's access logs say about bots. It holds counts, and nothing about any visitor.
@@ -19,6 +21,7 @@ type Logs struct {
 	OtherHosts   int  // lines for hosts that are out of scope
 	Own          int  // botaudit's own requests in a bot's name
 	Repeated     int  // bots' hits that another file has too
+	Unjudged     int  // hits on an origin whose live robots.txt no run has seen
 	BehindProxy  bool // the addresses are a CDN's or a proxy's, so none can be verified
 
 	Bots []LoggedBot // every known bot that the logs name, whether or not it is one of the run's
@@ -88,6 +91,16 @@ type NewNoindex struct {
 	Since Timestamp
 }
 
+// RecordLogs replaces the crawl's logs, and gives an ID to each page that only they name.
+func (c *Crawl) RecordLogs(logs *Logs) {
+	for i := range logs.Hits {
+		if hits := &logs.Hits[i]; hits.URL == 0 && !strings.Contains(hits.Address, "*") && !weburl.LooksLikeFile(hits.Address) {
+			hits.URL, hits.Address = c.AddURL([]byte(hits.Address)), ""
+		}
+	}
+	c.Record(Batch{Logs: logs})
+}
+
 // Usable reports whether logs were given and read.
 func (l *Logs) Usable() bool { return l != nil && l.Problem == "" }
 
@@ -98,6 +111,12 @@ func (l *Logs) HitsAt(id ID, bot int) Hits {
 		return Hits{}
 	}
 	return l.Hits[at]
+}
+
+// CameSince reports whether a bot has been served a URL since some time.
+func (l *Logs) CameSince(id ID, bot int, since Timestamp) bool {
+	latest := l.HitsAt(id, bot).Latest
+	return slices.ContainsFunc(latest[:], func(hit Hit) bool { return hit.Served() && hit.At >= since })
 }
 
 // CompareHits gives the order of Logs.Hits.
@@ -128,3 +147,6 @@ func (r Run) LoggedAs(bot int) int {
 	}
 	return slices.IndexFunc(r.Bots, func(b Bot) bool { return strings.EqualFold(b.Token, r.Bots[bot].Token) })
 }
+
+// IsStaleAt reports whether the logs had ended more than two days before some time.
+func (l *Logs) IsStaleAt(t time.Time) bool { return t.Sub(l.To.Time()) > 48*time.Hour }

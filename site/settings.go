@@ -44,6 +44,9 @@ func NewSettings(start string) Settings {
 // HasStartPage is false for an inspection, unless it needs that page to see staging's blanket noindex.
 func (s Settings) HasStartPage() bool { return !s.Inspection || s.StagingNoindex != "" }
 
+// IsLive reports whether pages come from the site itself, rather than from staging or a built folder.
+func (s Settings) IsLive() bool { return len(s.MapHosts) == 0 && s.Folder == "" }
+
 // Site is the name under which runs are kept and compared. A site's inspections are kept apart from its crawls.
 func (s Settings) Site() string {
 	if s.Inspection {

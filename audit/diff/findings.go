@@ -106,7 +106,8 @@ func (d *Diff) findNew(held map[audit.Severity]holders) {
 			fresh = fresh.Without(shutOut)
 		}
 		isNew := !fresh.IsEmpty() || f.Bots.IsEmpty() && !existed
-		looksFurther := !d.SameScope || !d.SameBots && f.DependsOnBots() || !d.Before.Summary.UsableAsBaseline()
+		looksFurther := !d.SameScope || !d.SameBots && f.DependsOnBots() || !d.Before.Summary.UsableAsBaseline() ||
+			f.Check.NeedsLogs() && f.Severity == audit.Notice && !d.Before.HasLogs() // a warning must not be lost to one night without logs
 		switch {
 		case !isNew && (f.Bots.IsEmpty() || f.Bots.Overlaps(d.common)):
 			d.Findings[StillOpen] = append(d.Findings[StillOpen], f)

@@ -32,7 +32,7 @@ to find a noindex that a Disallow hides.`,
 			}
 			return c.crawl(cmd.Context(), s)
 		},
-	}, config.ScopeFlags, config.LimitFlags, config.AccessFlags, config.StagingFlags, config.GateFlags, config.ListFlags, config.ReportFlags, []string{"name", "db", "resume", configFlag})
+	}, config.ScopeFlags, config.LimitFlags, config.AccessFlags, config.StagingFlags, config.LogFlags, config.GateFlags, config.ListFlags, config.ReportFlags, []string{"name", "db", "resume", configFlag})
 }
 
 // crawlSettings returns the loaded settings for a URL, a folder or a site that the config names.

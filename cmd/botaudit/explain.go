@@ -43,7 +43,7 @@ with --run, or if the site's latest crawl was of staging or a folder.`,
 		}
 		return c.explainURL(cmd.Context(), settings, e.Options, *runID, args[0])
 	}
-	return c.addFlags(cmd, []string{"robots-file", "lang", "bot", "db", configFlag})
+	return c.addFlags(cmd, []string{"robots-file"}, config.LogFlags, []string{"lang", "bot", "db", configFlag})
 }
 
 // explainURL answers from a stored run that knows the URL, or else inspects it and stores nothing.

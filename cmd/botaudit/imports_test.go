@@ -14,9 +14,9 @@ import (
 var mayImport = map[string]string{
 	"cmd/botaudit":        "internal/fleet internal/nightly internal/pipeline internal/config internal/store report audit audit/diff audit/fix audit/lint crawler site robots",
 	"internal/fleet":      "internal/nightly internal/config internal/store report site",
-	"internal/nightly":    "internal/pipeline internal/config internal/store internal/alert report audit audit/diff site",
-	"internal/pipeline":   "internal/config internal/store internal/render report audit audit/diff crawler site",
-	"internal/config":     "internal/urllist report audit crawler site robots",
+	"internal/nightly":    "internal/pipeline internal/config internal/accesslog internal/store internal/alert report audit audit/diff site",
+	"internal/pipeline":   "internal/config internal/accesslog internal/store internal/render report audit audit/diff crawler site",
+	"internal/config":     "internal/urllist internal/accesslog report audit crawler site robots",
 	"report":              "audit audit/diff audit/fix site robots",
 	"audit/diff":          "audit site robots",
 	"audit":               "audit/lint audit/edit audit/check internal/graph site robots metatags",
@@ -25,6 +25,7 @@ var mayImport = map[string]string{
 	"audit/edit":          "robots",
 	"audit/check":         "",
 	"crawler":             "internal/graph internal/extract internal/statichost site robots metatags",
+	"internal/accesslog":  "internal/graph site robots",
 	"internal/graph":      "site robots metatags",
 	"internal/extract":    "site robots metatags",
 	"internal/statichost": "site robots",
@@ -53,7 +54,7 @@ var importedOnlyBy = map[string]string{
 	"github.com/riverqueue/":  "internal/fleet",
 	"github.com/jackc/":       "internal/store internal/fleet",
 	"database/sql":            "internal/store",
-	"os/":                     "cmd/botaudit crawler internal/statichost internal/config internal/pipeline internal/store internal/render internal/fleet",
+	"os/":                     "cmd/botaudit crawler internal/accesslog internal/statichost internal/config internal/pipeline internal/store internal/render internal/fleet",
 }
 
 func TestImportsRunOneWay(t *testing.T) {

@@ -61,7 +61,7 @@ func (c *console) inspectSettings(cmd *cobra.Command, urls []string) (config.Set
 		return config.Settings{}, err
 	}
 	// The config's outputs hold the crawl's reports, and its lists give way to those that are asked for.
-	configured = configured.Without(slices.Concat(crawlOnlyFlags, []string{"output", "view"})...)
+	configured = configured.Without(slices.Concat(crawlOnlyFlags, []string{"output", "view", "logs"})...)
 	if len(urls) > 0 || cmd.Flags().Changed("urls") || cmd.Flags().Changed("redirects") {
 		configured = configured.Without("urls", "redirects")
 	}

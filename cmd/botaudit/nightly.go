@@ -50,6 +50,9 @@ With --enqueue, it only puts the sites on a queue in PostgreSQL, for botaudit wo
 		if flags.Has("redirects") && len(file.Sites) > 1 {
 			return errors.New("a redirect map is for one site; put redirects = \"FILE\" in its [[site]]")
 		}
+		if flags.Has("logs") && len(file.Sites) > 1 {
+			return errors.New("logs are of one site; put logs = \"GLOB\" in its [[site]]")
+		}
 		sites, err := nightly.Sites(file, flags)
 		if err != nil {
 			return err
@@ -62,7 +65,7 @@ With --enqueue, it only puts the sites on a queue in PostgreSQL, for botaudit wo
 		return act(cmd.Context(), night, sites)
 	}
 	return c.addFlags(cmd, []string{
-		configFlag, "db", "parallel", "deadline", "bot-sample", "redirects", "keep", "fail-on", "format", "lang",
+		configFlag, "db", "parallel", "deadline", "bot-sample", "redirects", "logs", "log-format", "bot-ranges", "verify-bots", "keep", "fail-on", "format", "lang",
 		"webhook", "webhook-format", "webhook-secret", "smtp", "email-from", "email-to", "heartbeat",
 	})
 }

@@ -34,7 +34,7 @@ With --robots-file the run is judged again under that draft, and the report show
 				return c.conclude(result, result.Fails())
 			})
 		},
-	}, []string{"robots-file"}, config.GateFlags, config.ListFlags, config.ReportFlags, storedFlags)
+	}, []string{"robots-file"}, config.LogFlags, config.GateFlags, config.ListFlags, config.ReportFlags, storedFlags)
 }
 
 type runFinder func(runner pipeline.Runner, ctx context.Context, wanted string) (store.Record, error)

@@ -31,9 +31,10 @@ func (c *console) layered(cmd *cobra.Command, configured config.Settings) (confi
 
 // layeredToRead is layered for a command that does not crawl. Of the config it takes only the keys that
 // are its flags, and no output: those files hold the crawl's reports, which a diff or a lint must not replace.
+// Nor does it take the logs, whose counts the run has stored.
 func (c *console) layeredToRead(cmd *cobra.Command, configured config.Settings) (config.Settings, error) {
 	return c.layered(cmd, configured.Only(func(name string) bool {
-		return name != "output" && name != "view" && cmd.Flags().Lookup(name) != nil
+		return name != "output" && name != "view" && name != "logs" && cmd.Flags().Lookup(name) != nil
 	}))
 }
 

@@ -1,7 +1,7 @@
 // Command bench times botaudit, and its peers, as whole processes on loopback sites.
 // It prints Markdown tables. Run it from the module's root:
 //
-//	go run ./internal/bench [-runs N] [-peer NAME=COMMAND]... [peers|bots|latency|scale|redirects|check|commands]...
+//	go run ./internal/bench [-runs N] [-peer NAME=COMMAND]... [peers|bots|latency|scale|redirects|check|commands|logs]...
 package main
 
 import (
@@ -22,7 +22,7 @@ var scenarios = []struct {
 	run  func(*bench)
 }{
 	{"peers", (*bench).peers}, {"bots", (*bench).bots}, {"latency", (*bench).latency},
-	{"redirects", (*bench).redirects}, {"check", (*bench).check}, {"commands", (*bench).commands}, {"scale", (*bench).scale},
+	{"redirects", (*bench).redirects}, {"check", (*bench).check}, {"commands", (*bench).commands}, {"logs", (*bench).logs}, {"scale", (*bench).scale},
 }
 
 func main() {

@@ -242,6 +242,9 @@ func (r fileReader) locate(setting setting, value string) string {
 	if view, path := SplitOutput(value); view != "" && setting.Name == "output" {
 		return string(view) + "=" + r.beside(path)
 	}
+	if bot, path, found := strings.Cut(value, "="); found && setting.Name == "bot-ranges" {
+		return bot + "=" + r.beside(path)
+	}
 	return r.beside(value)
 }
 

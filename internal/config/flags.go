@@ -14,6 +14,7 @@ var (
 	LimitFlags   = []string{"concurrency", "rate", "timeout", "max-urls", "max-depth", "deadline"}
 	AccessFlags  = []string{"user-agent", "basic-auth", "header", "cookie", "proxy", "ca-file", "insecure", "map-host"}
 	StagingFlags = []string{"base-url", "staging-noindex"}
+	LogFlags     = []string{"logs", "log-format", "bot-ranges", "verify-bots"}
 	GateFlags    = []string{"must-index", "must-not-index", "fail-on"}
 	ListFlags    = []string{"format", "output", "lang", "semicolon"}
 	ReportFlags  = []string{"view", "severity", "finding", "title", "logo"}
@@ -79,6 +80,11 @@ func (s *Settings) declarations() *table {
 	declare(t, f.StringArrayVar, &s.MapHosts, "map-host", "fetch a live host's URLs from staging: `LIVE=STAGING` (repeatable)")
 	declare(t, f.StringVar, &s.BaseURL, "base-url", "the `URL` at which a folder will be published", mayHoldLogin)
 	declare(t, parsedBy(f, parseStagingNoindex), &s.StagingNoindex, "staging-noindex", "set aside staging's blanket noindex: `header|meta|header,meta`")
+
+	declare(t, f.StringArrayVar, &s.Logs, "logs", "access logs, plain or gzip: a `file` or a quoted glob (repeatable)", isPath)
+	declare(t, f.StringVar, &s.LogFormat, "log-format", "the logs' nginx log_format `string` (default: recognise the format)")
+	declare(t, f.StringArrayVar, &s.BotRanges, "bot-ranges", "verify a bot's hits by its vendor's address file: `BOT=FILE` (repeatable)", isPath)
+	declare(t, f.BoolVar, &s.VerifyBots, "verify-bots", "verify hits by fetching the vendors' address files and asking DNS")
 
 	declare(t, f.StringArrayVar, &s.MustIndex, "must-index", "URLs that match the `pattern` must be indexable (repeatable)")
 	declare(t, f.StringArrayVar, &s.MustNotIndex, "must-not-index", "URLs that match the `pattern` must stay out of results (repeatable)")

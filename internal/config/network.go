@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"botaudit/crawler"
+	"botaudit/internal/accesslog"
 )
 
 // CrawlerOptions returns how to reach the site, with the secrets looked up. No error quotes a secret.
@@ -32,6 +33,13 @@ func (s Settings) CrawlerOptions() (options crawler.Options, err error) {
 		return options, err
 	}
 	options.TLS, err = s.tlsConfig()
+	return options, err
+}
+
+// LogOptions returns which access logs to read, and how.
+func (s Settings) LogOptions() (options accesslog.Options, err error) {
+	options = accesslog.Options{Files: s.Logs, Format: s.LogFormat, Ranges: s.BotRanges, Verify: s.VerifyBots}
+	options.Proxy, err = s.proxyURL()
 	return options, err
 }
 

@@ -29,6 +29,10 @@ type Settings struct {
 	DB                                                string
 	Resume                                            bool
 
+	Logs, BotRanges []string
+	LogFormat       string
+	VerifyBots      bool
+
 	Concurrency       int
 	Rate              float64
 	Timeout, Deadline time.Duration

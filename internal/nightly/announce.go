@@ -34,6 +34,7 @@ var (
 // announceResult queues the one message, if any, that tonight's audit calls for.
 func (r Runner) announceResult(ctx context.Context, s config.Settings, result *pipeline.Result, document *report.Document) error {
 	a, changes, points := result.Audit, result.History.Diff, document.Digest()
+	points = withLogAlerts(points, changes, document.Lang)
 	before, after := comparableSizes(changes)
 	collapsed, regrown := isCollapse(before, after), isCollapse(after, before)
 	if collapsed || regrown {

@@ -100,7 +100,7 @@ func (r Runner) runLocked(ctx context.Context, s config.Settings, outcome *Outco
 		}
 		_, exportErr = result.Exporter.WriteFiles(document)
 		announceErr = r.announceResult(ctx, s, result, document)
-		outcome.Remarks = changeRemarks(result)
+		outcome.Remarks = append(changeRemarks(result), logRemarks(result.Audit)...)
 	}
 	sent, deliverErr := r.deliver(ctx, s)
 	if sent > 0 {

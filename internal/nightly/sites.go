@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"botaudit/internal/accesslog"
 	"botaudit/internal/config"
 	"botaudit/internal/pipeline"
 	"botaudit/site"
@@ -69,6 +70,9 @@ func checkSite(settings config.Settings) (name string, outputs []string, err err
 	}
 	if s.StandardInputs() > 0 {
 		return "", nil, errors.New("a night has no standard input; give robots-file, urls and redirects as files")
+	}
+	if _, err := accesslog.Prepare(accesslog.Options{Format: s.LogFormat, Ranges: s.BotRanges}); err != nil {
+		return "", nil, err
 	}
 	return s.Site(), exporter.Paths(site.Run{Settings: s.Settings}), checkAlerts(s)
 }

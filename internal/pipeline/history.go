@@ -132,6 +132,13 @@ func (r Runner) Rejudge(ctx context.Context, record store.Record, given config.S
 		return nil, err
 	}
 	result := &Result{Exporter: exporter, crawl: crawl}
+	if len(given.Logs) > 0 {
+		logs, err := r.countLogs(ctx, crawl, given)
+		if err != nil {
+			return nil, err
+		}
+		crawl.RecordLogs(logs)
+	}
 	asStored, s := *crawl, &crawl.Settings
 	s.Draft, s.MustIndex, s.MustNotIndex, s.Accept = merged.Draft, merged.MustIndex, merged.MustNotIndex, merged.Accept
 	result.Audit, err = audit.Run(crawl)

@@ -76,6 +76,9 @@ func Preflight(settings config.Settings) error {
 	if _, err := os.Stat(s.Folder); s.Folder != "" && err != nil {
 		return err
 	}
+	if _, err := openLogs(context.Background(), s, nil); err != nil {
+		return err
+	}
 	_, err = PrepareExporter(s, site.Run{Settings: s.Settings, Started: time.Now()})
 	return err
 }
@@ -226,6 +229,9 @@ func (r Runner) crawl(ctx context.Context, crawl *site.Crawl, s config.Settings,
 	}
 	if previous, found := previousRunFor(crawl.Run, records); found && !s.Inspection {
 		options.Previous = &crawler.PreviousRun{Run: previous.Run, Batches: r.readableBatches(storeCtx, previous.ID)}
+	}
+	if len(s.Logs) > 0 && !s.Inspection {
+		options.Logs = func(ctx context.Context, crawl *site.Crawl) *site.Logs { return r.logsOrProblem(ctx, crawl, s) }
 	}
 	// The run is created with its first batch, so that no empty run is stored if the crawler refuses the settings.
 	var save func(site.Batch) error

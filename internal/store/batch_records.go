@@ -32,6 +32,7 @@ type batchRecord struct {
 	SpotChecks     []spotChecksRecord // none or one
 	HadCredentials bool
 	List           []listEntryRecord
+	Logs           []byte // a gob stream with a logsRecord; since format 3
 }
 
 // batchState is what the records of one batch have in common.
@@ -78,6 +79,7 @@ func convertBatch(c *converter, r *batchRecord, b *site.Batch) {
 	optional(c, &r.SpotChecks, &b.SpotChecks, convertSpotChecks)
 	field(c, &r.HadCredentials, &b.HadCredentials)
 	list(c, &r.List, &b.List, convertListEntry)
+	packedLogs(c, &r.Logs, &b.Logs)
 }
 
 // listEntryRecord is a row of the user's list or redirect map.

@@ -45,7 +45,7 @@ func (u usage) add(v reflect.Value) {
 		if !v.IsNil() {
 			u.add(v.Elem())
 		}
-	case reflect.Slice:
+	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
 			u.add(v.Index(i))
 		}
@@ -79,17 +79,17 @@ func (u usage) unsetFields() (names []string) {
 	return names
 }
 
-// A new field of site's types fails here until it is stored, and has a value in format2Runs or format2Batches.
+// A new field of site's types fails here until it is stored, and has a value in format3Runs or format3Batches.
 func TestEveryFieldSurvivesARoundTrip(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "runs.db")
-	writeFormat2(t, path)
+	writeFormat3(t, path)
 	s := open(t, path)
 	assert.Empty(t, usageOf(recordOf(t, s, 1).Run, recordOf(t, s, 2).Run, batchesOf(t, s, 1)).unsetFields())
 }
 
-// A new constant fails here until it has a stored value, and is used in format2Runs or format2Batches.
+// A new constant fails here until it has a stored value, and is used in format3Runs or format3Batches.
 func TestEveryConstantIsInTheFixture(t *testing.T) {
-	used, declared := usageOf(format2Runs(), format2Batches()), countConstants(t, "site", "robots", "metatags")
+	used, declared := usageOf(format3Runs(), format3Batches()), countConstants(t, "site", "robots", "metatags")
 	delete(used.values["robots.Obedience"], robots.Obedience(""))
 	// Assumptions are bits, so only those that stand alone are counted.
 	maps.DeleteFunc(used.values["robots.Assumption"], func(value any, _ bool) bool {

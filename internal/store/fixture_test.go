@@ -17,6 +17,7 @@ const (
 	format1Crawled    = "../../testdata/format-1/runs.db"
 	format1EveryField = "../../testdata/format-1/every-field.db"
 	format2EveryField = "../../testdata/format-2/every-field.db"
+	format3EveryField = "../../testdata/format-3/every-field.db"
 )
 
 func copyFixture(t *testing.T, fixture string) string {

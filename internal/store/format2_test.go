@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"encoding/gob"
-	"flag"
 	"testing"
 	"time"
 
@@ -14,8 +13,6 @@ import (
 	"botaudit/robots"
 	"botaudit/site"
 )
-
-var remakeFormat2 = flag.Bool("remake-format-2", false, "write the format-2 fixture again; never once the format is released")
 
 func everyKindOfLink() site.Links {
 	return linksOf(
@@ -47,7 +44,7 @@ func everySitemapProblem(bots site.BotSet) []site.Sitemap {
 	}
 }
 
-// format2Runs and format2Batches use every field and constant. No two flags of a record
+// format2Runs and format2Batches use every field and constant of that format, and never change. No two flags of a record
 // are set in the same places, so that a swap of two shows.
 func format2Runs() []site.Run {
 	return []site.Run{{
@@ -174,48 +171,8 @@ func format2Batches() []site.Batch {
 
 func format2Alerts() []Alert { return []Alert{{1, "webhook 1", []byte(`{"title":"变化"}`)}} }
 
-func writeFormat2(t *testing.T, location string) {
-	t.Helper()
-	s := open(t, location)
-	for i, run := range format2Runs() {
-		begun := run
-		begun.ID = 0
-		save, err := s.Begin(t.Context(), &begun, "job 1")
-		require.NoError(t, err)
-		if i == 0 {
-			for _, batch := range format2Batches() {
-				require.NoError(t, save(batch))
-			}
-			require.NoError(t, s.Update(t.Context(), run))
-		}
-	}
-	require.NoError(t, s.Announce(t.Context(), "茶 shop", 1, format2Alerts()))
-	require.NoError(t, s.Close())
-}
-
-func assertFormat2(t *testing.T, location string) {
-	s, runs := open(t, location), format2Runs()
-	assert.Equal(t, Record{Run: runs[0], IdempotencyKey: "job 1", Announced: true}, recordOf(t, s, 1))
-	assert.Equal(t, Record{Run: runs[1], IdempotencyKey: "job 1"}, recordOf(t, s, 2))
-	assert.Equal(t, format2Batches(), batchesOf(t, s, 1))
-	assert.Equal(t, format2Alerts(), waitingAlerts(t, s, "茶 shop"))
-	assert.Equal(t, format2Batches()[0].Responses[0], crawlOf(t, s, 1).Response(1))
-}
-
 func TestEveryFormat2ValueIsRead(t *testing.T) {
-	if *remakeFormat2 {
-		path := t.TempDir() + "/new.db"
-		writeFormat2(t, path)
-		require.NoError(t, copyFile(path, format2EveryField))
-	}
-	withFixture(t, format2EveryField, assertFormat2)
-}
-
-func TestEveryValueIsWritten(t *testing.T) {
-	onBoth(t, func(t *testing.T, location string) {
-		writeFormat2(t, location)
-		assertFormat2(t, location)
-	})
+	withFixture(t, format2EveryField, func(t *testing.T, location string) { assertValues(t, location, format2Runs(), format2Batches()) })
 }
 
 func TestSharedValuesAreStoredOnceInABatch(t *testing.T) {

@@ -53,6 +53,8 @@ CREATE TABLE botaudit_last_known (
 	data {bytes} NOT NULL
 );
 UPDATE botaudit_runs SET batches = (SELECT coalesce(max(position) + 1, 0) FROM botaudit_batches WHERE run = botaudit_runs.id)`,
+	// Format 3 only adds fields to the records, which an older version would drop without a word.
+	`SELECT 1`,
 }
 
 // dialect is all that differs between the two databases.
