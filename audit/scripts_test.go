@@ -1,6 +1,10 @@
 package audit_test
 
 import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +15,8 @@ import (
 	"botaudit/audit/lang"
 	"botaudit/internal/render"
 	"botaudit/internal/sitetest"
+	"botaudit/robots"
+	"botaudit/site"
 )
 
 func TestOneCrawlKeepsTheRenderedAndTheRawView(t *testing.T) {
@@ -36,6 +42,97 @@ func TestOneCrawlKeepsTheRenderedAndTheRawView(t *testing.T) {
 	assert.Empty(t, f.Requests("/x/s.js"))
 	assert.Empty(t, f.Requests("/api"))
 	assert.Contains(t, english(a.Unchecked()), "POST "+f.URL+"/api")
+}
+
+const menu = `<nav><a href="/">Home</a></nav>`
+
+func TestAWithheldPostLeavesTheOutcomeUnknownWhereItCanMatter(t *testing.T) {
+	t.Parallel()
+	const (
+		post    = `fetch("/api", {method: "POST"})`
+		read    = post + `.then(r => r.json())`
+		counter = `const x = new XMLHttpRequest; x.open("POST", "/count"); x.onload = () => x.responseText; x.send();`
+	)
+	pages, want := routes{"/lib.js": javaScript(`function hide() {` + addNoindex + `}`)}, map[string]audit.IndexState{}
+	for path, c := range map[string]struct {
+		body  string
+		index audit.IndexState
+	}{
+		"/gives-up":       {script(read + `.catch(() => {` + addNoindex + `})`), audit.Unknown},
+		"/leaves":         {script(read + `.catch(() => location = "/")`), audit.Unknown},
+		"/says-not-found": {script(read + `.catch(() => document.body.innerHTML = "<h1>Page not found</h1>")`), audit.Unknown},
+		"/asks":           {script(read + `.then(item => { if (item.gone) {` + addNoindex + `} })`), audit.Unknown},
+		"/asks-too":       {`<script src=/lib.js></script>` + script(read+`.then(item => item.gone && hide())`), audit.Unknown},
+		"/asks-again":     {`<script src=/lib.js></script>` + script(read+`.then(item => item.gone && hide())`), audit.Unknown},
+		"/submits":        {`<form method=post action=/api></form>` + script(`document.forms[0].submit()`), audit.Unknown},
+		"/beacon":         {script(`navigator.sendBeacon("/api")`), audit.Indexable},
+		"/only-sends":     {script(post + `.catch(() => {` + addNoindex + `})`), audit.Indexable},
+		"/counts":         {script(counter), audit.Indexable},
+		"/widget":         {`<script src=/lib.js></script>` + script(`fetch("https://widget.test/", {method: "POST"}).then(r => r.json())`), audit.Indexable},
+		"/really-noindex": {script(post + `;` + addNoindex), audit.Noindex},
+	} {
+		pages[path], want[path] = sitetest.Page("", c.body), c.index
+	}
+	pages["/waits"], want["/waits"] = sitetest.SamePage("", menu+"Loading…"+script(read+`;`+addLink)), audit.Unknown
+	pages["/"], pages["/b"] = linking(slices.Collect(maps.Keys(want))...), plain
+	f := serve(t, pages)
+	f.concurrency = 1 // so that a page finds /lib.js in its tab
+	a := f.audit(rendering, bots("googlebot", "gptbot"), mustIndex("/gives-up"))
+
+	for path, index := range want {
+		assert.Equal(t, index, f.verdict(a, path, 0).Index, path)
+		assert.Equal(t, audit.Indexable, f.verdict(a, path, 1).Index, "%s for GPTBot", path)
+	}
+	assert.Contains(t, f.verdict(a, "/gives-up", 0).Note.In(lang.English), "POST "+f.URL+"/api")
+	assert.Equal(t, []string{"js-adds-noindex /really-noindex googlebot"}, found(a, "js-adds-noindex"))
+	assert.Equal(t, "unknown [/gives-up]", first(t, a, "must-index-violated").Evidence)
+	assert.True(t, f.verdict(a, "/b", 0).Reachable)
+	assert.Empty(t, f.Requests("/api"))
+}
+
+func javaScript(code string) sitetest.Reply {
+	reply := text(code)
+	reply.Header = http.Header{"Content-Type": {"text/javascript"}}
+	return reply
+}
+
+func TestAFileNeverPassesToABotThatMayNotLoadIt(t *testing.T) {
+	t.Parallel()
+	paths, page := []string{"/a", "/b", "/c"}, headed(`<script src="/s.js"></script>`)
+	for _, names := range [][]string{{"googlebot", "bingbot"}, {"bingbot", "googlebot"}} {
+		f := serve(t, routes{"/robots.txt": text("User-agent: bingbot\nDisallow: /s.js"), "/": linking(paths...), "/s.js": javaScript(addNoindex), "/a": page, "/b": page, "/c": page})
+		f.concurrency = 1
+		a := f.audit(rendering, bots(names...), func(s *site.Settings) { s.UserAgent = "the same for both" })
+		for _, path := range paths {
+			assert.Equal(t, audit.Noindex, f.verdict(a, path, slices.Index(names, "googlebot")).Index, path)
+			assert.Equal(t, audit.Indexable, f.verdict(a, path, slices.Index(names, "bingbot")).Index, path)
+		}
+	}
+}
+
+func TestGooglebotRunsOnlyTheFirstTwoMegabytes(t *testing.T) {
+	t.Parallel()
+	padded := func(length int) sitetest.Reply {
+		return javaScript(strings.Repeat(" ", length-len(addNoindex)) + addNoindex)
+	}
+	f := serve(t, routes{
+		"/": linking("/over", "/at", "/long"), "/over.js": padded(robots.ShortPageLimit + len(addNoindex)), "/at.js": padded(robots.ShortPageLimit),
+		"/over": headed(`<script src="/over.js"></script>`), "/at": headed(`<script src="/at.js"></script>`),
+		"/long": headed(strings.Repeat(" ", robots.ShortPageLimit) + script(addNoindex)),
+	})
+	a := f.audit(rendering, bots("googlebot", "bingbot"))
+
+	assert.Equal(t, []string{"js-adds-noindex /at", "js-adds-noindex /long bingbot", "js-adds-noindex /over bingbot"}, found(a, "js-adds-noindex"))
+}
+
+func TestBlockedStylesAreFoundWithoutTheBrowser(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{
+		"/robots.txt": disallow("/x/"), "/a": headed(`<link rel=stylesheet href=/old.css>`), "/old.css": redirect("/css/a.css"),
+		"/css/a.css": text(`@charset "utf-8"; /* @import "/x/comment.css"; */ @import url(b.css); p { color: red } @import "/x/late.css";`),
+		"/css/b.css": text(`@import 'a.css'; @IMPORT url( "../x/c.css" ) screen;`),
+	})
+	assert.Equal(t, []string{"blocked-resource /x/c.css:2"}, problems(f.audit(rendering)))
 }
 
 func TestAnEndlessScriptLeavesItsPageUnknown(t *testing.T) {

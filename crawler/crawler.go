@@ -4,6 +4,7 @@ package crawler
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"sync"
@@ -25,6 +26,7 @@ type crawler struct {
 	client    *client
 	agents    *agents
 	scripted  site.BotSet
+	short     site.BotSet // the bots that stop at robots.ShortPageLimit
 	pageLimit int
 
 	shared     shared
@@ -87,7 +89,8 @@ func newCrawler(ctx context.Context, crawl *site.Crawl, options Options) (*crawl
 	if err != nil {
 		return nil, err
 	}
-	c := &crawler{settings: settings, options: options, agents: newAgents(crawl.Run), scripted: access.Scripted, pageLimit: robots.PageLimit}
+	c := &crawler{settings: settings, options: options, agents: newAgents(crawl.Run), scripted: access.Scripted, short: access.Short, pageLimit: robots.PageLimit}
+	c.assets.name = rand.Text()
 	if access.Short == access.All {
 		c.pageLimit = robots.ShortPageLimit
 	}

@@ -179,7 +179,7 @@ func TestEqualBodiesAreRenderedOnceUnlessTheRulesDiffer(t *testing.T) {
 	t.Parallel()
 	for rules, want := range map[string]int32{"User-agent: bingbot\nDisallow: /other": 1, "User-agent: bingbot\nDisallow: /app.js": 2} {
 		renderer := &countingRenderer{}
-		s := st.Serve(t, st.Routes{"/robots.txt": st.Text(rules), "/": blank, "/app.js": st.Text("")})
+		s := st.Serve(t, st.Routes{"/robots.txt": st.Text(rules), "/": st.Page(`<script src=app.js></script>`, ""), "/app.js": st.Text("")})
 		run(t, s.URL, as("gptbot", "bingbot", "googlebot", "applebot"), func(s *site.Settings, o *Options) { s.Render, o.Renderer = true, renderer })
 		assert.Equal(t, want, renderer.pages.Load(), rules)
 	}

@@ -2,15 +2,17 @@ package crawler
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 
 	"botaudit/internal/extract"
 	"botaudit/internal/weburl"
+	"botaudit/robots"
 	"botaudit/site"
 )
 
-// Renderer runs a page's scripts.
+// Renderer runs a page's scripts. No call of the job's Load may outlast Render.
 type Renderer interface {
 	Render(ctx context.Context, job site.RenderJob) (site.Rendering, error)
 }
@@ -36,15 +38,29 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 	// The browser gets the text as we decoded it, so that both views start from the same page.
 	document.Header, document.Body = document.Header.Clone(), bytes.Clone(document.Body)
 	document.Header.Set("Content-Type", "text/html; charset=utf-8")
-	rendering, err := c.options.Renderer.Render(ctx, site.RenderJob{URL: r.url, UserAgent: r.as.userAgent, Document: document, Load: loads.load})
-	loads.mu.Lock()
-	defer loads.mu.Unlock()
-	page.RenderedFor = loads.agreeing
-	if err == nil {
-		err = loads.failure
+	if c.pageLimit > robots.ShortPageLimit && page.OverShortLimit { // otherwise it has been cut already, or needs no cut
+		document.Body = loads.withinLimit(document.Body)
 	}
-	if err != nil {
+
+	var rendering site.Rendering
+	var err error
+	runs := canRun(document)
+	if runs {
+		rendering, err = c.options.Renderer.Render(ctx, site.RenderJob{
+			URL: r.url, UserAgent: r.as.userAgent, Document: document, Cache: c.assets.name + r.as.name, Load: loads.load,
+		})
+	}
+	if len(rendering.HTML) == 0 {
+		rendering.HTML = document.Body
+	}
+	rendered := work.reader.ReadRendered(rendering.HTML)
+	if !runs {
+		loads.loadStylesheets(ctx, r.url, rendered)
+	}
+	page.RenderedFor = loads.agreeing
+	if err := cmp.Or(err, loads.failure); err != nil {
 		page.RenderError = err.Error()
+		work.reader.ReadRendered(document.Body) // the caller goes on to judge the text that was read last
 		return
 	}
 	withheld := slices.Compact(slices.Sorted(slices.Values(append(rendering.Withheld, loads.withheld...))))
@@ -56,14 +72,34 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 		links.resolve(r.url, weburl.NewBase(r.url), []extract.Reference{{Href: []byte(rendering.Redirect), Kind: site.Redirect}})
 		links.fromHeaders = rawCount // nothing was rendered, so nothing was removed
 	} else {
-		rendered := work.reader.ReadRendered(rendering.HTML)
-		page.Rendered, page.RenderedTags = true, rendered.Tags
 		links.resolve(r.url, rendered.Base(r.url), rendered.References)
 	}
 	for _, url := range loads.blocked {
 		links.keep(append(links.urls, url...), target{Link: site.Link{Kind: site.Asset}})
 	}
 	links.markViews(rawCount)
+
+	switch {
+	case len(rendering.Awaited) > 0 &&
+		(showsWantOfAnswer(r.url, page.Tags, rendered, links) || loads.mayActOnAnswer(r.url, document.Body, rendering)):
+		page.RenderError = "it needs the answer to a request that was not sent: " + rendering.Awaited[0]
+		links.undoScriptedMoves()
+		work.reader.ReadRendered(document.Body)
+	case rendering.Redirect == "":
+		page.Rendered, page.RenderedTags = true, rendered.Tags
+	}
+}
+
+// undoScriptedMoves keeps the links that scripts added, but not their redirects and canonicals.
+func (t *targets) undoScriptedMoves() {
+	t.list = slices.DeleteFunc(t.list, func(link target) bool {
+		return link.View == site.RenderedOnly && (link.Kind == site.Redirect || link.Kind.IsCanonical())
+	})
+	for i := range t.list {
+		if t.list[i].View == site.RawOnly {
+			t.list[i].View = site.InBoth
+		}
+	}
 }
 
 // markViews compares the targets after rawCount, from the rendered page, with those before.

@@ -30,11 +30,10 @@ type pageLoads struct {
 }
 
 func (p *pageLoads) load(ctx context.Context, raw string, header http.Header) (site.Resource, error) {
-	url, ok := weburl.Normalize(raw)
-	if !ok {
+	url := p.liveURL(raw)
+	if url == "" {
 		return site.Resource{}, site.ErrNotLoaded
 	}
-	url, _ = p.scope.HostMap.Live(url)
 	var permission graph.Permission
 	if p.client.mayRequest(url) {
 		permission = p.permission(p.ctx, url, p.scripted)
@@ -60,7 +59,34 @@ func (p *pageLoads) load(ctx context.Context, raw string, header http.Header) (s
 	case err != nil:
 		p.withheld = append(p.withheld, "GET "+url)
 	}
+	// The browser does not ask again for a file that it keeps, so it may keep only what is the same for all bots.
+	resource.Reusable = isKept(resource) && resource.Status == http.StatusOK &&
+		len(resource.Body) <= robots.ShortPageLimit && p.scripted.Without(permission.MayFetch).IsEmpty()
+	resource.Body = p.withinLimit(resource.Body)
 	return resource, err
+}
+
+// liveURL returns "" for what is not a web URL.
+func (p *pageLoads) liveURL(raw string) string {
+	url, ok := weburl.Normalize(raw)
+	if !ok {
+		return ""
+	}
+	url, _ = p.scope.HostMap.Live(url)
+	return url
+}
+
+// withinLimit returns as much of a page or file as the bot reads. Bots with another limit then need their own rendering.
+func (p *pageLoads) withinLimit(body []byte) []byte {
+	switch {
+	case len(body) <= robots.ShortPageLimit:
+		return body
+	case p.short.Has(p.bot):
+		p.agreeing = p.agreeing.And(p.short)
+		return body[:robots.ShortPageLimit]
+	}
+	p.agreeing = p.agreeing.Without(p.short)
+	return body[:min(len(body), robots.PageLimit)]
 }
 
 func (p *pageLoads) fetch(url string, header http.Header) (site.Resource, error) {
@@ -81,22 +107,32 @@ const maxAssetBytes = 128 << 20
 
 // assetCache fetches a script or stylesheet once for all the pages that use it.
 type assetCache struct {
+	name    string // sets this crawl's files apart from another's in a shared browser
 	flights singleflight.Group
 	mu      sync.Mutex
 	kept    map[string]site.Resource
 	size    int
 }
 
+func isKept(resource site.Resource) bool {
+	media := resource.Header.Get("Content-Type")
+	return strings.Contains(media, "script") || strings.Contains(media, "css")
+}
+
+func (a *assetCache) find(key string) (site.Resource, bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	resource, found := a.kept[key]
+	return resource, found
+}
+
 func (a *assetCache) get(ctx context.Context, key string, fetch func() (site.Resource, error)) (site.Resource, error) {
 	flight := a.flights.DoChan(key, func() (any, error) {
-		a.mu.Lock()
-		resource, found := a.kept[key]
-		a.mu.Unlock()
-		if found {
+		if resource, found := a.find(key); found {
 			return resource, nil
 		}
 		resource, err := fetch()
-		if media := resource.Header.Get("Content-Type"); strings.Contains(media, "script") || strings.Contains(media, "css") {
+		if isKept(resource) {
 			a.mu.Lock()
 			defer a.mu.Unlock()
 			a.size += len(resource.Body)

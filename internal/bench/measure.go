@@ -14,9 +14,9 @@ import (
 )
 
 type bench struct {
-	otherPeers           []string // each NAME=COMMAND
-	folder, binary, self string
-	runs                 int
+	otherPeers, renderPeers []string // each NAME=COMMAND
+	folder, binary, self    string
+	runs                    int
 }
 
 // program is a command to time.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,10 @@ import (
 const (
 	defaultTimeout = 30 * time.Second
 	maxDefaultTabs = 8
+	// More tabs are kept than work at once, since a tab serves only one origin and User-Agent.
+	idleTabsPerSlot = 2
+	// After a page that used frames, so many are expected to.
+	drawingPages = 20
 )
 
 var (
@@ -44,6 +49,8 @@ type Browser struct {
 
 	mu      sync.Mutex
 	process *process
+	drawing map[tabKey]int // how many more pages get a tab that draws frames
+	idle    []*tab         // the longest idle first
 }
 
 // Start launches the browser. ctx bounds the launch only; Close ends the browser.
@@ -62,7 +69,7 @@ func Start(ctx context.Context, opts Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{path: path, timeout: opts.Timeout, slots: make(chan struct{}, opts.Tabs), process: first}
+	b := &Browser{path: path, timeout: opts.Timeout, slots: make(chan struct{}, opts.Tabs), process: first, drawing: map[tabKey]int{}}
 	b.lifetime, b.end = context.WithCancelCause(context.Background())
 	return b, nil
 }
@@ -74,6 +81,9 @@ func defaultTabs() int {
 // Render runs a page until it has settled. It waits for a free tab, and no
 // call of job.Load outlasts it. An error concerns this page only.
 func (b *Browser) Render(ctx context.Context, job site.RenderJob) (site.Rendering, error) {
+	if !isWebURL(job.URL) {
+		return site.Rendering{}, fmt.Errorf("cannot render %q: not an http or https URL", job.URL)
+	}
 	ctx, release := endingWith(ctx, b.lifetime, ErrClosed)
 	defer release()
 
@@ -84,19 +94,79 @@ func (b *Browser) Render(ctx context.Context, job site.RenderJob) (site.Renderin
 		return site.Rendering{}, context.Cause(ctx)
 	}
 
-	profile, err := b.newProfile(ctx)
-	if err != nil {
-		return site.Rendering{}, explain(ctx, err)
+	key := keyOf(job)
+	frameless := b.expectsNoFrames(key)
+	for t := b.takeIdle(key, frameless); ; t = nil {
+		var err error
+		if t == nil {
+			t, err = b.newTab(ctx, key, frameless)
+		}
+		if err != nil {
+			return site.Rendering{}, explain(ctx, err)
+		}
+		// Neither error can come twice.
+		switch rendering, err := b.renderIn(ctx, t, job); {
+		case errors.Is(err, errNeedsFrames):
+			frameless = false
+		case !errors.Is(err, errNotReusable):
+			return rendering, err
+		}
 	}
-	defer profile.discard()
+}
 
+// expectsNoFrames guesses from a site's recent pages. Drawing is costly, but a wrong guess has the page start again.
+func (b *Browser) expectsNoFrames(key tabKey) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return canSkipFrames(b.path) && b.drawing[key] == 0
+}
+
+func (b *Browser) noteFrames(t *tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if t.usedFrames {
+		b.drawing[t.key] = drawingPages
+	} else if b.drawing[t.key] > 0 {
+		b.drawing[t.key]--
+	}
+}
+
+func (b *Browser) renderIn(ctx context.Context, t *tab, job site.RenderJob) (site.Rendering, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, b.timeout, fmt.Errorf("%w within %s", ErrTimeout, b.timeout))
 	defer cancel()
-	rendering, err := renderInTab(ctx, profile, job)
-	if err != nil && !profile.process.alive() && b.lifetime.Err() == nil {
-		return site.Rendering{}, ErrCrashed
+	rendering, err := t.render(ctx, job)
+	b.noteFrames(t)
+	if err == nil && rendering.Redirect == "" && t.clear(ctx) {
+		b.keepIdle(t)
+		return rendering, nil
 	}
+	if err != nil && !errors.Is(err, errNotReusable) && !t.process.alive() && b.lifetime.Err() == nil {
+		err = ErrCrashed
+	}
+	t.discard()
 	return rendering, err
+}
+
+func (b *Browser) takeIdle(key tabKey, frameless bool) *tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for i, t := range slices.Backward(b.idle) {
+		if t.key == key && t.frameless == frameless {
+			b.idle = slices.Delete(b.idle, i, i+1)
+			return t
+		}
+	}
+	return nil
+}
+
+func (b *Browser) keepIdle(t *tab) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.idle = append(b.idle, t)
+	if len(b.idle) > idleTabsPerSlot*cap(b.slots) {
+		b.idle[0].discard()
+		b.idle = slices.Delete(b.idle, 0, 1)
+	}
 }
 
 // Close interrupts the pages being rendered, ends the browser and removes its files.
@@ -107,14 +177,14 @@ func (b *Browser) Close() error {
 	return b.process.close()
 }
 
-// newProfile tries twice, since the first try may be what reveals a dead browser.
-func (b *Browser) newProfile(ctx context.Context) (*profile, error) {
+// newTab tries twice, since the first try may be what reveals a dead browser.
+func (b *Browser) newTab(ctx context.Context, key tabKey, frameless bool) (*tab, error) {
 	for retried := false; ; retried = true {
 		running, err := b.runningProcess(ctx)
 		if err != nil {
 			return nil, err
 		}
-		created, err := running.newProfile()
+		created, err := running.newTab(key, frameless)
 		if err == nil || retried {
 			return created, err
 		}
@@ -133,7 +203,7 @@ func (b *Browser) runningProcess(ctx context.Context) (*process, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.process = replacement
+		b.process, b.idle = replacement, nil
 	}
 	return b.process, nil
 }

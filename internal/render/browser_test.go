@@ -35,17 +35,6 @@ func stalledJob(midway func()) site.RenderJob {
 	return job
 }
 
-func TestNoStateSurvivesAPage(t *testing.T) {
-	t.Parallel()
-	web := serving(map[string]string{"/app.js": `note(document.cookie + localStorage.length + sessionStorage.length + name);
-		document.cookie = "a=1"; localStorage.a = sessionStorage.a = name = "a"`})
-	web.resources[origin+"/app.js"].Header.Set("Cache-Control", "max-age=3600")
-	for range 2 {
-		assert.Contains(t, string(mustRender(t, web.job(`<script src=/app.js></script>`)).HTML), noted("00"))
-	}
-	assert.Len(t, web.asked, 2)
-}
-
 func TestEndlessScriptCostsOnlyItsPage(t *testing.T) {
 	b := ownBrowser(t, Options{Tabs: 2, Timeout: 3 * time.Second})
 	var neighbour sync.WaitGroup
@@ -116,6 +105,6 @@ func TestCancellingEndsThePage(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := sharedBrowser(t).Render(ctx, stalledJob(cancel))
+	_, err := sharedBrowser(t, "").Render(ctx, stalledJob(cancel))
 	assert.ErrorIs(t, err, context.Canceled)
 }

@@ -12,120 +12,132 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
-	"github.com/chromedp/chromedp"
 
+	"botaudit/internal/weburl"
 	"botaudit/site"
 )
 
-func (t *tab) startListening(opened *chromedp.Target) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.target, t.listening = opened, true
-}
-
-// stopListening returns once the last handler has.
-func (t *tab) stopListening() {
-	t.mu.Lock()
-	t.listening = false
-	t.mu.Unlock()
-	t.handlers.Wait()
-}
-
 // handle runs on the goroutine that also delivers replies, so it sends commands only from others.
-func (t *tab) handle(ctx context.Context, event any) {
+func (t *tab) handle(event any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.listening {
-		return
+	switch event := event.(type) {
+	case *target.EventTargetCreated: // a shared or service worker, which can outlive its page
+		if event.TargetInfo.BrowserContextID == t.profile && event.TargetInfo.Type != "page" {
+			t.usedUp.Store(true)
+		}
+	case *target.EventAttachedToTarget, *inspector.EventTargetCrashed:
+		t.usedUp.Store(true)
 	}
+	if t.visit != nil {
+		t.visit.handle(event)
+	}
+}
+
+func (v *visit) handle(event any) {
+	ctx := v.ctx
 	switch event := event.(type) {
 	case *fetch.EventRequestPaused:
-		t.intercept(ctx, event)
+		v.intercept(ctx, event)
 	case *page.EventFrameRequestedNavigation:
-		if t.isTop(event.FrameID) && event.Disposition == page.ClientNavigationDispositionCurrentTab && t.leadsAway(event.URL) {
-			t.destination = event.URL
+		if v.isTop(event.FrameID) && event.Disposition == page.ClientNavigationDispositionCurrentTab && v.leadsAway(event.URL) {
+			v.destination = event.URL
 		}
 	case *page.EventJavascriptDialogOpening:
-		t.handlers.Go(func() {
+		v.handlers.Go(func() {
 			// A dialog that stays open shows as a timeout.
-			_ = send(ctx, t.target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: event.Type == page.DialogTypeBeforeunload})
+			_ = send(ctx, v.target, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: event.Type == page.DialogTypeBeforeunload})
 		})
 	case *emulation.EventVirtualTimeBudgetExpired:
 		select {
-		case t.budgetSpent <- struct{}{}:
+		case v.budgetSpent <- struct{}{}:
 		default:
 		}
+	case *page.EventFrameNavigated:
+		v.committed = v.committed || v.isTop(event.Frame.ID)
+	case *page.EventFrameAttached:
+		v.hasFrames.Store(true)
 	case *page.EventLoadEventFired:
-		t.noteLoaded()
+		v.noteLoaded()
 	case *page.EventFrameStoppedLoading: // all that a page gets whose loading was cut short
-		if t.isTop(event.FrameID) {
-			t.noteLoaded()
+		if v.isTop(event.FrameID) {
+			v.noteLoaded()
 		}
 	case *target.EventAttachedToTarget:
-		t.hasWorkers.Store(true)
+		v.hasWorkers.Store(true)
 	case *inspector.EventTargetCrashed:
-		t.interrupt(ErrCrashed)
+		v.interrupt(ErrCrashed)
 	}
 }
 
-func (t *tab) intercept(ctx context.Context, paused *fetch.EventRequestPaused) {
+func (v *visit) intercept(ctx context.Context, paused *fetch.EventRequestPaused) {
 	request := paused.Request
-	navigates := paused.ResourceType == network.ResourceTypeDocument && t.isTop(paused.FrameID) && request.Method == http.MethodGet
+	navigates := paused.ResourceType == network.ResourceTypeDocument && v.isTop(paused.FrameID) && request.Method == http.MethodGet
 	switch {
+	case !navigates && v.documentURL == "": // a late request of the tab's previous page
+		v.handlers.Go(func() { v.refuse(ctx, paused) })
 	case !navigates:
-		t.handlers.Go(func() {
-			if resource, err := t.requests.answer(ctx, paused); err == nil {
-				t.fulfill(ctx, paused, resource)
+		v.handlers.Go(func() {
+			if resource, err := v.requests.answer(ctx, paused); err == nil {
+				v.fulfill(ctx, paused, resource)
 			} else {
-				t.refuse(ctx, paused)
+				v.refuse(ctx, paused)
 			}
 		})
-	case t.documentURL == "":
-		t.documentURL = request.URL
-		t.handlers.Go(func() { t.fulfill(ctx, paused, asDocument(t.job.Document)) })
+	case v.documentURL == "":
+		v.documentURL = request.URL
+		v.handlers.Go(func() { v.fulfill(ctx, paused, asDocument(v.job.Document)) })
 	default:
-		if t.leadsAway(request.URL) {
-			if t.destination == "" {
-				t.destination = request.URL + request.URLFragment
+		if v.leadsAway(request.URL) {
+			if v.destination == "" {
+				v.destination = request.URL + request.URLFragment
 			}
-			t.interrupt(errRedirected)
+			v.interrupt(errRedirected)
 		}
-		t.handlers.Go(func() { t.refuse(ctx, paused) })
+		v.handlers.Go(func() { v.refuse(ctx, paused) })
 	}
 }
 
-func (t *tab) fulfill(ctx context.Context, paused *fetch.EventRequestPaused, resource site.Resource) {
-	err := send(ctx, t.target, fetch.FulfillRequest, fetch.FulfillRequestParams{
+func (v *visit) fulfill(ctx context.Context, paused *fetch.EventRequestPaused, resource site.Resource) {
+	// A frame of another origin has storage that the protocol cannot clear by origin.
+	if paused.ResourceType == network.ResourceTypeDocument && !v.isTop(paused.FrameID) && weburl.Origin(paused.Request.URL) != v.key.origin {
+		v.usedUp.Store(true)
+	}
+	phrase := "Fetched" // Chrome rejects a status that it has no phrase for
+	if paused.Request.Method != http.MethodGet {
+		phrase = "Withheld " + paused.Request.Method // for watch.js
+	}
+	err := send(ctx, v.target, fetch.FulfillRequest, fetch.FulfillRequestParams{
 		RequestID:             paused.RequestID,
 		ResponseCode:          int64(resource.Status),
-		ResponsePhrase:        "Fetched", // Chrome rejects a status that it has no phrase for
+		ResponsePhrase:        phrase,
 		BinaryResponseHeaders: encodeHeader(resource.Header),
 		Body:                  append([]byte{}, resource.Body...),
 	})
 	if err != nil {
-		t.refuse(ctx, paused)
+		v.refuse(ctx, paused)
 	}
 }
 
-func (t *tab) refuse(ctx context.Context, paused *fetch.EventRequestPaused) {
+func (v *visit) refuse(ctx context.Context, paused *fetch.EventRequestPaused) {
 	reason := network.ErrorReasonBlockedByClient
 	if paused.ResourceType == network.ResourceTypeDocument {
 		reason = network.ErrorReasonAborted // any other replaces the document with an error page
 	}
 	// This fails only when the request is already gone.
-	_ = send(ctx, t.target, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: reason})
+	_ = send(ctx, v.target, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: reason})
 }
 
-// noteLoaded ignores the blank page that the tab opens with.
-func (t *tab) noteLoaded() {
-	t.loaded.Store(t.documentURL != "")
+// noteLoaded ignores the page that the tab showed before.
+func (v *visit) noteLoaded() {
+	v.loaded.Store(v.committed)
 }
 
-func (t *tab) isTop(frame cdp.FrameID) bool {
-	return frame == cdp.FrameID(t.target.TargetID)
+func (v *visit) isTop(frame cdp.FrameID) bool {
+	return frame == cdp.FrameID(v.target.TargetID)
 }
 
-func (t *tab) leadsAway(url string) bool {
+func (v *visit) leadsAway(url string) bool {
 	withoutHash, _, _ := strings.Cut(url, "#")
-	return isWebURL(url) && withoutHash != t.documentURL
+	return isWebURL(url) && withoutHash != v.documentURL
 }

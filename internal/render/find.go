@@ -35,7 +35,8 @@ func firstExecutable(names []string) (string, error) {
 }
 
 func candidates(goos string) []string {
-	names := []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome-headless-shell"}
+	// The headless shell comes first, since it is much the faster.
+	names := []string{"chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"}
 	switch goos {
 	case "darwin":
 		return append(names, under(

@@ -6,7 +6,11 @@ import (
 	"mime"
 	"net/http"
 	"os"
+	"os/exec"
 	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -28,16 +32,16 @@ function note(text) { document.head.append(new Comment("note:" + text)) }
 </script></head><body>`
 )
 
-var shared struct {
-	once    sync.Once
-	browser *Browser
-	err     error
-}
+// shared holds a browser for each path.
+var shared = struct {
+	sync.Mutex
+	browsers map[string]*Browser
+}{browsers: map[string]*Browser{}}
 
 func TestMain(m *testing.M) {
 	code := m.Run()
-	if shared.browser != nil {
-		if err := shared.browser.Close(); err != nil {
+	for _, b := range shared.browsers {
+		if err := b.Close(); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			code = 1
 		}
@@ -52,14 +56,32 @@ func needChrome(t testing.TB) {
 	}
 }
 
-func sharedBrowser(t testing.TB) *Browser {
+func sharedBrowser(t testing.TB, path string) *Browser {
 	t.Helper()
 	needChrome(t)
-	shared.once.Do(func() {
-		shared.browser, shared.err = Start(context.Background(), Options{Tabs: 3})
-	})
-	require.NoError(t, shared.err)
-	return shared.browser
+	path, err := Find(path)
+	require.NoError(t, err)
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.browsers[path] == nil {
+		b, err := Start(context.Background(), Options{Path: path, Tabs: 3})
+		require.NoError(t, err)
+		shared.browsers[path] = b
+	}
+	return shared.browsers[path]
+}
+
+// inEachBrowser runs a test in the headless shell and in the full browser, as far as they are installed.
+func inEachBrowser(t *testing.T, test func(*testing.T, *Browser)) {
+	t.Helper()
+	needChrome(t)
+	tested := map[bool]bool{}
+	for _, name := range candidates(runtime.GOOS) {
+		if path, err := exec.LookPath(name); err == nil && !tested[canSkipFrames(path)] {
+			tested[canSkipFrames(path)] = true
+			t.Run(filepath.Base(path), func(t *testing.T) { test(t, sharedBrowser(t, path)) })
+		}
+	}
 }
 
 func ownBrowser(t testing.TB, opts Options) *Browser {
@@ -130,7 +152,24 @@ func noted(text string) string { return "<!--note:" + text + "-->" }
 
 func mustRender(t testing.TB, job site.RenderJob) site.Rendering {
 	t.Helper()
-	rendering, err := sharedBrowser(t).Render(t.Context(), job)
+	return renderWith(t, sharedBrowser(t, ""), job)
+}
+
+func renderWith(t testing.TB, b *Browser, job site.RenderJob) site.Rendering {
+	t.Helper()
+	rendering, err := b.Render(t.Context(), job)
 	require.NoError(t, err)
 	return rendering
+}
+
+func (w *fakeWeb) markReusable(paths ...string) {
+	for _, path := range paths {
+		file := w.resources[origin+path]
+		file.Reusable = true
+		w.resources[origin+path] = file
+	}
+}
+
+func (w *fakeWeb) timesAsked(path string) int {
+	return len(slices.DeleteFunc(slices.Clone(w.asked), func(url string) bool { return url != origin+path }))
 }

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/chromedp"
@@ -42,6 +45,15 @@ var unattendedFlags = []string{
 	"use-mock-keychain",
 	// All frames of a page then share its process, its interception and its clock.
 	"disable-site-isolation-trials",
+	"hide-scrollbars", // a scrollbar that appears has the page laid out twice
+	"enable-features=NetworkServiceInProcess2",
+	// A page arrives while scripts are off, and its <noscript> must be parsed as if they were on.
+	"blink-settings=parserScriptingFlagPolicy=1",
+}
+
+// canSkipFrames reports whether a browser can open a tab that draws no frames. Only the headless shell can.
+func canSkipFrames(path string) bool {
+	return strings.Contains(filepath.Base(path), "headless") && runtime.GOOS != "darwin"
 }
 
 var disabledFeatures = []string{
@@ -51,8 +63,8 @@ var disabledFeatures = []string{
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "HttpsFirstModeIncognito",
 	// These use multicast, which no proxy stops.
 	"MediaRouter", "WebRtcHideLocalIpsWithMdns",
-	// These spend time on every new tab.
-	"Translate", "OptimizationHints", "BackForwardCache", "Prerender2", "SpareRendererForSitePerProcess",
+	// These spend time on every new tab or page.
+	"RenderDocument", "Translate", "OptimizationHints", "BackForwardCache", "Prerender2", "SpareRendererForSitePerProcess",
 	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI",
 }
 
@@ -62,13 +74,11 @@ func launchOptions(path string, asRoot bool) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("no-sandbox", asRoot), // Chrome refuses to sandbox itself as root
 		chromedp.Flag("disable-features", strings.Join(disabledFeatures, ",")),
 	}
-	for _, flags := range [][]string{offlineFlags, unattendedFlags} {
-		for _, flag := range flags {
-			if name, value, hasValue := strings.Cut(flag, "="); hasValue {
-				options = append(options, chromedp.Flag(name, value))
-			} else {
-				options = append(options, chromedp.Flag(name, true))
-			}
+	for _, flag := range slices.Concat(offlineFlags, unattendedFlags) {
+		if name, value, hasValue := strings.Cut(flag, "="); hasValue {
+			options = append(options, chromedp.Flag(name, value))
+		} else {
+			options = append(options, chromedp.Flag(name, true))
 		}
 	}
 	return options

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -59,12 +60,30 @@ func encodeHeader(header http.Header) []byte {
 	return encoded.Bytes()
 }
 
+// skipMediaPolicy fails the requests that would be refused anyway, without the cost of asking us.
+const skipMediaPolicy = "img-src data: blob:; media-src data: blob:; font-src data: blob:"
+
+// asFile lets the tab keep a file for its later pages if the file is reusable, whatever the server says.
+func asFile(fetched site.Resource, kind network.ResourceType) site.Resource {
+	// A kept file would not set its cookie again.
+	keep := fetched.Reusable && fetched.Header.Get("Set-Cookie") == "" && (kind == network.ResourceTypeScript || kind == network.ResourceTypeStylesheet)
+	header := http.Header{}
+	maps.Copy(header, fetched.Header)
+	header.Set("Cache-Control", "no-store")
+	if keep {
+		header.Set("Cache-Control", "max-age=31536000")
+		for _, name := range []string{"Age", "Date", "Expires", "Pragma", "Vary"} {
+			header.Del(name)
+		}
+	}
+	fetched.Header = header
+	return fetched
+}
+
 // asDocument makes the browser show a response as the page that the crawler took it for.
 func asDocument(fetched site.Resource) site.Resource {
 	header := http.Header{}
-	if fetched.Header != nil {
-		header = fetched.Header.Clone()
-	}
+	maps.Copy(header, fetched.Header.Clone())
 	contentType := header.Get("Content-Type")
 	if contentType == "" {
 		contentType = "text/html"
@@ -74,14 +93,15 @@ func asDocument(fetched site.Resource) site.Resource {
 		contentType += "; charset=utf-8"
 	}
 	header.Set("Content-Type", contentType)
+	header.Add("Content-Security-Policy", skipMediaPolicy)
 	// Under some other statuses Chrome shows a page of its own, or none.
 	return site.Resource{Status: http.StatusOK, Header: header, Body: fetched.Body}
 }
 
-// preflightApproval lets the real request come forward, to be loaded or withheld.
-// The browser still checks the CORS headers of the real response.
-func preflightApproval(request http.Header) site.Resource {
-	return site.Resource{Status: http.StatusNoContent, Header: http.Header{
+// emptySuccess answers a request that is not sent. As the answer to a preflight, it lets the real request
+// come forward, to be loaded or withheld. The browser still checks the CORS headers of the real response.
+func emptySuccess(request http.Header) site.Resource {
+	return site.Resource{Status: http.StatusOK, Header: http.Header{
 		"Access-Control-Allow-Origin":      request.Values("Origin"),
 		"Access-Control-Allow-Methods":     request.Values("Access-Control-Request-Method"),
 		"Access-Control-Allow-Headers":     request.Values("Access-Control-Request-Headers"),

@@ -88,3 +88,8 @@ func housekeep[P, R any](p *process, command cdp.Command[P, R], params P) (R, er
 	}
 	return result, nil
 }
+
+// send runs a command whose result is of no interest.
+func send[P, R any](ctx context.Context, to cdp.Session, command cdp.Command[P, R], params P) error {
+	return to.Call(ctx, command.Method, params, nil)
+}

@@ -52,26 +52,31 @@ func (r *requests) answer(ctx context.Context, paused *fetch.EventRequestPaused)
 	header := forwardedHeader(request.Headers)
 	switch {
 	case request.Method == http.MethodOptions && header.Get("Access-Control-Request-Method") != "":
-		return preflightApproval(header), nil
+		return emptySuccess(header), nil
 	case request.Method != http.MethodGet:
-		// A violation report is the browser's idea, not the page's.
-		if paused.ResourceType != network.ResourceTypeCSPViolationReport {
-			r.withhold(request.Method, request.URL)
+		// No script can see what becomes of a beacon or a violation report.
+		if paused.ResourceType == network.ResourceTypePing || paused.ResourceType == network.ResourceTypeCSPViolationReport {
+			return site.Resource{}, site.ErrNotLoaded
 		}
-		return site.Resource{}, site.ErrNotLoaded
+		r.withhold(request.Method + " " + request.URL)
+		if paused.ResourceType == network.ResourceTypeDocument {
+			return site.Resource{}, site.ErrNotLoaded
+		}
+		// The bot's own request would not fail, so a page that only sends must not take its path for errors.
+		return emptySuccess(header), nil
 	case r.job.Load == nil, !isWebURL(request.URL), isSkipped(paused, header), r.polledEnough(request.URL):
 		return site.Resource{}, site.ErrNotLoaded
 	}
 	r.loads.Add(1)
 	r.loading.Add(1)
 	defer r.loading.Add(-1)
-	return r.job.Load(ctx, request.URL, header)
+	resource, err := r.job.Load(ctx, request.URL, header)
+	return asFile(resource, paused.ResourceType), err
 }
 
-func (r *requests) withhold(method, url string) {
+func (r *requests) withhold(entry string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	entry := method + " " + url
 	if len(r.withheld) < maxWithheld && !slices.Contains(r.withheld, entry) {
 		r.withheld = append(r.withheld, entry)
 	}

@@ -51,15 +51,25 @@ func TestOddResponsesReachThePage(t *testing.T) {
 func TestOnlyGetIsSent(t *testing.T) {
 	t.Parallel()
 	web := serving(nil)
-	rendering := mustRender(t, web.job(`<form method=post action=/form></form><form method=post action=/click><button id=send></button></form>`+script(`
+	rendering := mustRender(t, web.job(`<form method=post action=/pixel target=frame></form><iframe name=frame></iframe>`+script(`
 		fetch("/api", {method: "POST"}); fetch("/api", {method: "POST"});
 		fetch("https://api.test/item", {method: "DELETE"});
 		navigator.sendBeacon("/beacon");
-		send.click(); document.forms[0].submit()`)+script(`noindex()`)))
+		document.forms[0].submit()`)+script(`noindex()`)))
 
-	assert.Equal(t, []string{"DELETE https://api.test/item", "POST " + origin + "/api", "POST " + origin + "/beacon", "POST " + origin + "/click", "POST " + origin + "/form"}, rendering.Withheld)
+	assert.Equal(t, []string{"DELETE https://api.test/item", "POST " + origin + "/api"}, rendering.Withheld)
 	assert.Empty(t, web.asked)
 	assert.Contains(t, string(rendering.HTML), noindex)
+}
+
+func TestAPageThatPostsAFormIsNotRendered(t *testing.T) {
+	t.Parallel()
+	for _, source := range []string{`send.click()`, `document.forms[0].submit()`} {
+		web := serving(nil)
+		_, err := sharedBrowser(t, "").Render(t.Context(), web.job(`<form method=post action=/form><button id=send></button></form>`+script(source)))
+		assert.ErrorContains(t, err, "POST "+origin+"/form")
+		assert.Empty(t, web.asked)
+	}
 }
 
 func TestPreflightedGetCarriesScriptHeadersButNoCookies(t *testing.T) {
@@ -115,7 +125,25 @@ func TestBrowserHasNoNetworkOfItsOwn(t *testing.T) {
 func TestWithheldIsBounded(t *testing.T) {
 	r := newRequests(site.RenderJob{})
 	for i := range 2 * maxWithheld {
-		r.withhold(http.MethodPost, fmt.Sprint(origin, "/", i))
+		r.withhold(fmt.Sprint("POST ", origin, "/", i))
 	}
 	assert.Len(t, r.sortedWithheld(), maxWithheld)
+}
+
+func TestAWithheldRequestIsAwaitedOnlyIfItsAnswerIsRead(t *testing.T) {
+	t.Parallel()
+	const post, xhr = `fetch("/api", {method: "POST"})`, `const x = new XMLHttpRequest; x.open("POST", "/api"); x.send();`
+	for source, want := range map[string][]string{
+		post + `.then(r => r.json())`:                     {"POST " + origin + "/api"},
+		post + `.then(r => r.clone().body.getReader())`:   {"POST " + origin + "/api"},
+		xhr + `x.onload = () => x.responseText`:           {"POST " + origin + "/api"},
+		post + `.then(r => r.ok || noindex(), noindex)`:   nil,
+		xhr + `x.onerror = noindex`:                       nil,
+		`navigator.sendBeacon("/api")`:                    nil,
+		post + `; fetch("/get.json").then(r => r.json())`: nil,
+	} {
+		rendering := mustRender(t, serving(map[string]string{"/get.json": `{}`}).job(script(source)))
+		assert.Equal(t, want, rendering.Awaited, source)
+		assert.NotContains(t, string(rendering.HTML), noindex, source)
+	}
 }

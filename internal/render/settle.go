@@ -2,11 +2,11 @@ package render
 
 import (
 	"context"
-	_ "embed"
-	"errors"
+	"encoding/json"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/runtime"
 )
 
 // The page runs on a virtual clock, which skips idle time and stands still
@@ -20,46 +20,66 @@ const (
 	// A page that always has a task queued must not keep the clock from moving.
 	maxTasksPerTick = 1000
 	framePatience   = time.Second
-	workerGrace     = 100 * time.Millisecond
+	// The real time that each round takes at least: for any page, for one that is known to use other threads, and for a worker.
+	leastGrace  = 3 * time.Millisecond
+	threadGrace = 40 * time.Millisecond
+	workerGrace = 100 * time.Millisecond
 )
 
-//go:embed creep.js
-var creepScript string
-
-func (t *tab) installClock(ctx context.Context) error {
-	return errors.Join(
-		t.inject(ctx, creepScript),
-		send(ctx, t.target, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause}),
-	)
+// pageReport is what watch.js has seen so far.
+type pageReport struct {
+	NeedsFrames bool     `json:"needsFrames"`
+	NeedsTime   bool     `json:"needsTime"`
+	SubmitsTo   string   `json:"submitsTo"`
+	Awaited     []string `json:"awaited"`
+	Files       []string `json:"files"`
 }
 
-// settle alternates virtual time with real frames, which animation callbacks and observers wait for.
-func (t *tab) settle(ctx context.Context) error {
+// settle alternates virtual time with frames, which animation callbacks and observers wait for.
+func (v *visit) settle(ctx context.Context) error {
 	for rounds := 0; ; {
-		loadsBefore := t.requests.loads.Load()
-		if err := t.advanceClock(ctx); err != nil {
+		loadsBefore := v.requests.loads.Load()
+		if err := v.advanceClock(ctx); err != nil {
 			return err
 		}
-		if rounds >= maxRounds || rounds >= minRounds && t.requests.loads.Load() == loadsBefore {
+		if rounds >= maxRounds || rounds >= minRounds && v.requests.loads.Load() == loadsBefore {
 			return nil
 		}
-		if t.loaded.Load() {
-			t.waitForFrame(ctx)
+		// A failure of the page recurs in the next command.
+		report, _ := v.report(ctx)
+		v.usedFrames = report.NeedsFrames || v.hasFrames.Load()
+		if v.usedFrames && v.frameless {
+			return errNeedsFrames
+		}
+		if v.loaded.Load() {
+			v.waitForFrames(ctx)
 			rounds++
 		}
-		t.waitForWorkers(ctx)
+		v.giveRealTime(ctx, report)
 	}
 }
 
-func (t *tab) waitForFrame(ctx context.Context) {
+// waitForFrames waits for one frame if the page uses them, and for a few more while its callbacks ask for them.
+func (v *visit) waitForFrames(ctx context.Context) {
+	// A page may hold frames back until the clock moves on.
 	ctx, cancel := context.WithTimeout(ctx, framePatience)
 	defer cancel()
-	// A page may hold frames back until the clock moves on. A real failure recurs in the next command.
-	_, _ = t.evaluate(ctx, "new Promise(requestAnimationFrame)")
+	if v.usedFrames {
+		_, _ = v.evaluate(ctx, runtime.EvaluateParams{Expression: "window.__botaudit.frames()", AwaitPromise: new(true)})
+	}
 }
 
-func (t *tab) advanceClock(ctx context.Context) error {
-	err := send(ctx, t.target, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{
+func (v *visit) report(ctx context.Context) (report pageReport, err error) {
+	result, err := v.evaluate(ctx, runtime.EvaluateParams{Expression: "window.__botaudit.report()", ReturnByValue: new(true)})
+	if err != nil {
+		return report, err
+	}
+	err = json.Unmarshal(result.Value, &report)
+	return report, err
+}
+
+func (v *visit) advanceClock(ctx context.Context) error {
+	err := send(ctx, v.target, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{
 		Policy:                            emulation.VirtualTimePolicyPauseIfNetworkFetchesPending,
 		Budget:                            new(float64(roundLength.Milliseconds())),
 		MaxVirtualTimeTaskStarvationCount: maxTasksPerTick,
@@ -68,16 +88,20 @@ func (t *tab) advanceClock(ctx context.Context) error {
 		return err
 	}
 	select {
-	case <-t.budgetSpent:
+	case <-v.budgetSpent:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// waitForWorkers gives real time to workers, which the virtual clock does not wait for.
-func (t *tab) waitForWorkers(ctx context.Context) {
-	for busy := t.hasWorkers.Load(); busy && ctx.Err() == nil; busy = t.requests.loading.Load() > 0 {
+// giveRealTime is for work on other threads, which the virtual clock does not wait for.
+func (v *visit) giveRealTime(ctx context.Context, report pageReport) {
+	if report.NeedsTime || v.hasFrames.Load() {
+		time.Sleep(threadGrace)
+	}
+	time.Sleep(leastGrace)
+	for busy := v.hasWorkers.Load(); busy && ctx.Err() == nil; busy = v.requests.loading.Load() > 0 {
 		time.Sleep(workerGrace)
 	}
 }

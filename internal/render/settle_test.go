@@ -11,6 +11,7 @@ import (
 func TestLateNoindexIsSeen(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{
+		"/wide.css":                     `p { width: 321px }`,
 		"/data.json":                    `{}`,
 		"/large.json":                   strings.Repeat(" ", 3<<20),
 		"/module.js":                    `import("/noindex.js")`,
@@ -29,6 +30,17 @@ func TestLateNoindexIsSeen(t *testing.T) {
 		"idle callback":                script(`requestIdleCallback(noindex)`),
 		"observer":                     `<p id=p>x</p>` + script(`new IntersectionObserver(() => import("/noindex.js")).observe(p)`),
 		"storage and crypto":           script(`indexedDB.open("a").onsuccess = () => crypto.subtle.digest("SHA-256", new Uint8Array(9)).then(noindex)`),
+		"CSS animation":                `<style>@keyframes a { to { opacity: 0 } } p { animation: a .2s }</style><p onanimationend=noindex()>x</p>`,
+		"CSS transition":               `<p id=p style="transition: opacity .2s">x</p>` + script(`p.ontransitionend = noindex; setTimeout(() => p.style.opacity = 0, 1500)`),
+		"resize observer":              `<p id=p>x</p>` + script(`new ResizeObserver(noindex).observe(p)`),
+		"scroll":                       `<p style=height:9000px>x</p>` + script(`onscroll = noindex; scrollTo(0, 500)`),
+		"autofocus":                    `<input autofocus onfocus=noindex()>`,
+		"fonts":                        `<style>@font-face { font-family: f; src: url(/f.woff2) } p { font-family: f }</style><p>x</p>` + script(`document.fonts.ready.then(noindex)`),
+		"failed image":                 `<img src=/a.png onerror=noindex()>`,
+		"many frames":                  script(`let left = 12; (function frame() { left-- ? requestAnimationFrame(frame) : noindex() })()`),
+		"layout and styles":            `<link rel=stylesheet href=/wide.css><p id=p>x</p>` + script(`if (p.offsetWidth === 321) noindex()`),
+		"WebAssembly":                  script(`WebAssembly.instantiate(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(noindex)`),
+		"closed socket":                script(`new WebSocket("wss://site.test/").onclose = noindex`),
 		"worker":                       script(`new Worker("/worker.js").onmessage = noindex`),
 		"cross-site frame":             script(`onmessage = noindex`) + `<iframe sandbox=allow-scripts src=https://other.test/frame.html></iframe>`,
 		"busy wait":                    script(`for (const now of [Date.now, () => +new Date, () => performance.now()]) for (const end = now() + 50; now() < end;); noindex()`),
@@ -41,7 +53,11 @@ func TestLateNoindexIsSeen(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			assert.Contains(t, string(mustRender(t, serving(files).job(body)).HTML), noindex)
+			inEachBrowser(t, func(t *testing.T, b *Browser) {
+				job := serving(files).job(body)
+				job.Cache = t.Name() // no earlier page suggests that this one needs frames
+				assert.Contains(t, string(renderWith(t, b, job).HTML), noindex)
+			})
 		})
 	}
 }

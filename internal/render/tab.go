@@ -4,11 +4,11 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/dom"
@@ -17,100 +17,109 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
+	"botaudit/internal/weburl"
 	"botaudit/site"
 )
 
-// worldName names the script world that shares the page's DOM but none of its prototypes.
-const worldName = "botaudit"
+// maxPagesPerTab bounds what a tab's process can leak.
+const maxPagesPerTab = 200
 
-//go:embed stay.js
-var stayScript string
+var (
+	//go:embed clock.js
+	clockScript string
+	//go:embed forget.js
+	forgetScript string
+	//go:embed stay.js
+	stayScript string
+	//go:embed watch.js
+	watchScript string
+)
 
-var errRedirected = errors.New("the page redirected")
+// tabKey is what the pages of one tab have in common.
+type tabKey struct{ origin, userAgent, cache string }
 
-// tab is the rendering of one page.
+func keyOf(job site.RenderJob) tabKey {
+	return tabKey{weburl.Origin(job.URL), job.UserAgent, job.Cache}
+}
+
+// tab shows one page after another, in a profile and a process of its own.
+// Only reusable files, and the code compiled from them, pass from one page to the next.
 type tab struct {
-	job      site.RenderJob
-	requests *requests
-	target   *chromedp.Target
-	world    runtime.ExecutionContextID
+	key        tabKey
+	frameless  bool
+	process    *process
+	profile    cdp.BrowserContextID
+	target     *chromedp.Target
+	detach     func()
+	pages      int
+	usedFrames bool        // its latest page did
+	usedUp     atomic.Bool // it may hold state that clear cannot remove
 
-	// interrupt ends the wait for the page, with the reason why.
-	interrupt   context.CancelCauseFunc
-	budgetSpent chan struct{}
-	loaded      atomic.Bool
-	hasWorkers  atomic.Bool
-
-	mu          sync.Mutex
-	listening   bool
-	handlers    sync.WaitGroup
-	documentURL string // as the browser spells it; empty until it has been served
-	destination string // of the latest top-level navigation
+	mu    sync.Mutex
+	visit *visit // nil between pages
 }
 
-func renderInTab(ctx context.Context, profile *profile, job site.RenderJob) (site.Rendering, error) {
-	if !isWebURL(job.URL) {
-		return site.Rendering{}, fmt.Errorf("cannot render %q: not an http or https URL", job.URL)
-	}
-	t := &tab{job: job, requests: newRequests(job), budgetSpent: make(chan struct{}, 1)}
-	ctx, release := endingWith(ctx, profile.process.ctx, ErrCrashed)
-	defer t.stopListening()
-	defer release()
-	onPage, interrupt := context.WithCancelCause(ctx)
-	defer interrupt(nil)
-	t.interrupt = interrupt
-
-	target, err := profile.openTab(ctx, func(event any) { t.handle(ctx, event) })
+func (p *process) newTab(key tabKey, frameless bool) (*tab, error) {
+	created, err := housekeep(p, target.CreateBrowserContext, target.CreateBrowserContextParams{})
 	if err != nil {
-		return site.Rendering{}, explain(ctx, err)
+		return nil, err
 	}
-	t.startListening(target)
+	return &tab{key: key, frameless: frameless, process: p, profile: created.BrowserContextID, detach: func() {}}, nil
+}
 
-	var rendering site.Rendering
-	rendering.HTML, err = t.run(onPage)
-	if ctx.Err() == nil && errors.Is(context.Cause(onPage), errRedirected) {
-		rendering.HTML = nil
-		rendering.Redirect, err = t.finalDestination(ctx)
-		onPage = ctx
-	}
+// open leaves the tab on a blank page, with its clock stopped.
+func (t *tab) open(ctx context.Context) error {
+	err := send(ctx, t.process.browser, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior:         browser.SetDownloadBehaviorBehaviorDeny,
+		BrowserContextID: t.profile,
+	})
 	if err != nil {
-		return site.Rendering{}, explain(onPage, err)
+		return err
 	}
-	rendering.Withheld = t.requests.sortedWithheld()
-	return rendering, nil
-}
-
-func (t *tab) run(ctx context.Context) ([]byte, error) {
-	for _, step := range []func(context.Context) error{t.prepare, t.navigate, t.settle} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
+	created, err := cdp.Call(ctx, t.process.browser, target.CreateTarget, target.CreateTargetParams{
+		URL:                     "about:blank",
+		BrowserContextID:        t.profile,
+		NewWindow:               new(true),
+		EnableBeginFrameControl: new(t.frameless), // and no frame is ever begun
+	})
+	if err != nil {
+		return err
 	}
-	return t.serialize(ctx)
-}
-
-func (t *tab) prepare(ctx context.Context) error {
+	attached, detach := chromedp.NewContext(t.process.ctx,
+		chromedp.WithTargetID(created.TargetID),
+		chromedp.WithDetachOnCancel(), // discard closes the tab
+		chromedp.WithRuntimeDisabled(),
+		chromedp.WithListener(t.handle),
+	)
+	t.detach = detach
+	defer context.AfterFunc(ctx, detach)()
+	if err := chromedp.Do(attached); err != nil {
+		return err
+	}
+	t.target = chromedp.FromContext(attached).Target
 	return errors.Join(
-		// chromedp turns these on, and their events are costly on a large page.
+		// chromedp turns these on, and their events are costly.
 		send(ctx, t.target, css.Disable, cdp.Empty{}),
 		send(ctx, t.target, dom.Disable, cdp.Empty{}),
 		send(ctx, t.target, log.Disable, cdp.Empty{}),
 		send(ctx, t.target, network.Disable, cdp.Empty{}),
+		send(ctx, t.target, page.SetLifecycleEventsEnabled, page.SetLifecycleEventsEnabledParams{}),
+		send(ctx, t.target, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{
+			Discover: true, Filter: target.Filter{{Type: "shared_worker"}, {Type: "service_worker"}},
+		}),
 
 		send(ctx, t.target, fetch.Enable, fetch.EnableParams{}),
-		send(ctx, t.target, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.job.UserAgent}),
-		send(ctx, t.target, emulation.SetDeviceMetricsOverride, screenFor(t.job.UserAgent)),
-		t.inject(ctx, stayScript),
-		t.installClock(ctx),
+		send(ctx, t.target, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: t.key.userAgent}),
+		send(ctx, t.target, emulation.SetDeviceMetricsOverride, screenFor(t.key.userAgent)),
+		send(ctx, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: clockScript + forgetScript + stayScript + watchScript,
+		}),
+		send(ctx, t.target, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{Policy: emulation.VirtualTimePolicyPause}),
 	)
-}
-
-// inject has a script run in each frame before the frame's own.
-func (t *tab) inject(ctx context.Context, source string) error {
-	return send(ctx, t.target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 }
 
 func screenFor(userAgent string) emulation.SetDeviceMetricsOverrideParams {
@@ -120,54 +129,23 @@ func screenFor(userAgent string) emulation.SetDeviceMetricsOverrideParams {
 	return emulation.SetDeviceMetricsOverrideParams{Width: 1024, Height: 1024, DeviceScaleFactor: 1}
 }
 
-func (t *tab) navigate(ctx context.Context) error {
-	navigated, err := cdp.Call(ctx, t.target, page.Navigate, page.NavigateParams{URL: t.job.URL})
-	if err != nil {
-		return err
-	}
-	if navigated.ErrorText != "" {
-		return fmt.Errorf("the browser would not show the page: %s", navigated.ErrorText)
-	}
-	world, err := cdp.Call(ctx, t.target, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: navigated.FrameID, WorldName: worldName})
-	t.world = world.ExecutionContextID
-	return err
+// clear removes what a page has stored, and reports whether the tab can take another.
+// Scripts stay off until that one has arrived, so that this one can store nothing more, even as it unloads.
+func (t *tab) clear(ctx context.Context) bool {
+	t.pages++
+	return t.pages < maxPagesPerTab && !t.usedUp.Load() &&
+		t.allowScripts(ctx, false) == nil &&
+		send(ctx, t.target, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: t.key.origin, StorageTypes: "all"}) == nil &&
+		send(ctx, t.target, network.ClearBrowserCookies, cdp.Empty{}) == nil
 }
 
-// evaluate runs an expression in the isolated world, and awaits it if it is a promise.
-func (t *tab) evaluate(ctx context.Context, expression string) (*runtime.RemoteObject, error) {
-	evaluated, err := cdp.Call(ctx, t.target, runtime.Evaluate, runtime.EvaluateParams{
-		Expression:   expression,
-		ContextID:    t.world,
-		AwaitPromise: new(true),
-	})
-	if err != nil {
-		return nil, fmt.Errorf("read the page: %w", err)
-	}
-	if evaluated.ExceptionDetails != nil {
-		return nil, fmt.Errorf("read the page: %s", evaluated.ExceptionDetails.Text)
-	}
-	return evaluated.Result, nil
+func (t *tab) allowScripts(ctx context.Context, allowed bool) error {
+	return send(ctx, t.target, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !allowed})
 }
 
-// serialize has the browser write the document out natively, beyond the reach of scripts.
-func (t *tab) serialize(ctx context.Context) ([]byte, error) {
-	document, err := t.evaluate(ctx, "document")
-	if err != nil {
-		return nil, err
-	}
-	markup, err := cdp.Call(ctx, t.target, dom.GetOuterHTML, dom.GetOuterHTMLParams{ObjectID: document.ObjectID, IncludeShadowDOM: new(true)})
-	if err != nil {
-		return nil, err
-	}
-	return []byte(strings.ToValidUTF8(markup.OuterHTML, "\uFFFD")), nil
-}
-
-// finalDestination lets the running script end, since the last location that it sets wins.
-func (t *tab) finalDestination(ctx context.Context) (string, error) {
-	if err := send(ctx, t.target, page.GetFrameTree, cdp.Empty{}); err != nil {
-		return "", err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.destination, nil
+// discard ends the tab, even in an endless script.
+func (t *tab) discard() {
+	// A failure has killed the browser, which serves as well.
+	_, _ = housekeep(t.process, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: t.profile})
+	go t.detach()
 }

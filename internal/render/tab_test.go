@@ -80,6 +80,6 @@ func TestDocumentIsReadAsTheCrawlerFetchedIt(t *testing.T) {
 
 func TestOnlyWebURLsAreRendered(t *testing.T) {
 	t.Parallel()
-	_, err := sharedBrowser(t).Render(t.Context(), site.RenderJob{URL: "about:blank"})
+	_, err := sharedBrowser(t, "").Render(t.Context(), site.RenderJob{URL: "about:blank"})
 	assert.ErrorContains(t, err, "not an http or https URL")
 }
