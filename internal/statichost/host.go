@@ -40,12 +40,12 @@ type Answer struct {
 
 // route is a redirect or a rewrite.
 type route struct {
-	site.UnappliedRule // where it is written
-	from               pattern
-	to                 string
-	status             int
-	force              bool // it applies even where there is a file
-	proxied            bool
+	source  site.UnappliedRule // its place and text, in case it has to be listed
+	from    pattern
+	to      string
+	status  int
+	force   bool // it applies even where there is a file
+	proxied bool
 }
 
 type headerRule struct {
@@ -95,8 +95,8 @@ func New(files fs.FS, project Project, baseURL string) (*Host, error) {
 		h.skip(site.UnappliedRule{File: netlifyName}, site.RuleUnsupported)
 	}
 	h.vendor = findVendor(files, project, redirects, headers)
-	h.readRedirects(redirects)
-	h.readHeaders(headers)
+	h.readRedirects(h.ruleLines(redirectsFile, redirects))
+	h.readHeaders(h.ruleLines(headersFile, headers))
 	if h.vendor == eitherVendor {
 		h.noteShadowedRoutes()
 	}
@@ -116,6 +116,7 @@ func isFile(files fs.FS, name string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
+// skip lists a rule as one that is not applied.
 func (h *Host) skip(rule site.UnappliedRule, reason site.UnappliedReason) {
 	rule.Text, rule.Reason = fmt.Sprintf("%.200s", rule.Text), reason
 	h.Unapplied = append(h.Unapplied, rule)
@@ -123,20 +124,33 @@ func (h *Host) skip(rule site.UnappliedRule, reason site.UnappliedReason) {
 
 func (h *Host) addRoute(r route) {
 	if !r.from.reaches(h.prefix) {
-		h.skip(r.UnappliedRule, site.RuleOutsideBase)
+		h.skip(r.source, site.RuleOutsideBase)
 		return
 	}
 	if r.proxied {
-		h.skip(r.UnappliedRule, site.RuleProxied)
+		h.skip(r.source, site.RuleProxied)
 	}
 	h.routes = append(h.routes, r)
 }
 
-// headersThatMatter are those that can change an audit. A rule for others need not be listed as unapplied.
-var headersThatMatter = []string{"X-Robots-Tag", "Link", "Refresh", "Content-Type"}
+// addHeaders adds a rule for headers, or lists it as unapplied.
+func (h *Host) addHeaders(source site.UnappliedRule, rule headerRule, supported bool) {
+	switch {
+	case supported && rule.from.reaches(h.prefix):
+		h.headers = append(h.headers, rule)
+	case !affectsAudit(rule.changes):
+	case supported:
+		h.skip(source, site.RuleOutsideBase)
+	default:
+		h.skip(source, site.RuleUnsupported)
+	}
+}
 
-func matters(changes []headerChange) bool {
-	return slices.ContainsFunc(changes, func(c headerChange) bool { return slices.Contains(headersThatMatter, http.CanonicalHeaderKey(c.name)) })
+// auditedHeaders are those that can change an audit. A rule for others need not be listed as unapplied.
+var auditedHeaders = []string{"X-Robots-Tag", "Link", "Refresh", "Content-Type"}
+
+func affectsAudit(changes []headerChange) bool {
+	return slices.ContainsFunc(changes, func(c headerChange) bool { return slices.Contains(auditedHeaders, http.CanonicalHeaderKey(c.name)) })
 }
 
 // Answer says what the host sends for a URL. The only errors are ErrProxied and ErrOutsideFolder.
@@ -172,8 +186,8 @@ func (h *Host) Answer(r Request) (Answer, error) {
 	return answer, nil
 }
 
-// answerOutside takes a URL outside the base to be missing if it is one of the folder's own without the base path,
-// which is the usual mistake of a site that is published below the root. So is robots.txt, or nothing could be crawled.
+// answerOutside is for a URL that is not under the base. If it is one of the folder's own without the base path, it gets a 404:
+// that is the usual mistake of a site that is published below the root. So does /robots.txt, or nothing could be crawled.
 func (h *Host) answerOutside(path string) (Answer, error) {
 	file, _ := h.fileAt(h.prefix + strings.TrimPrefix(path, "/"))
 	if path == "/robots.txt" || file != "" && path != "/" {
@@ -233,19 +247,23 @@ func (h *Host) fileAt(path string) (file string, needsSlash bool) {
 	if !inside {
 		return "", false
 	}
-	name, hasSlash := strings.CutSuffix(unescape(name), "/")
+	name, hasSlash := strings.CutSuffix(weburl.Unescape(name), "/")
 	index := strings.TrimPrefix(name+"/index.html", "/")
-	candidates := []string{name, name + ".html", index}
-	if name == "" || hasSlash && h.vercel == nil {
+	isVercel := h.vercel != nil // which serves a page with or without a final slash
+	var candidates []string
+	switch {
+	case name == "", hasSlash && !isVercel:
 		candidates = []string{index}
-	} else if hasSlash {
+	case hasSlash:
 		candidates = []string{index, name + ".html"}
+	default:
+		candidates = []string{name, name + ".html", index}
 	}
 	at := slices.IndexFunc(candidates, h.HasFile)
 	if at < 0 {
 		return "", false
 	}
-	return candidates[at], candidates[at] == index && name != "" && !hasSlash && h.vercel == nil
+	return candidates[at], candidates[at] == index && name != "" && !hasSlash && !isVercel
 }
 
 // HasFile reports whether the folder has a file of that name for the host to publish.

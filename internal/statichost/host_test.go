@@ -95,7 +95,9 @@ func TestWhereNetlifyAndCloudflareDiffer(t *testing.T) {
 	assertAnswers(t, onNetlify, table{"/about": "200 about.html", "/old/": "301 /docs/", "/docs/": "200 docs/index.html"})
 	assert.Empty(t, onNetlify.Unapplied)
 	assert.Equal(t, []site.UnappliedRule{{File: "_redirects", Line: 1, Text: "/about /docs/", Reason: site.RuleShadowed}}, newHost(t, "/", table{"_redirects": rules}).Unapplied)
-	assert.Equal(t, []site.UnappliedRule{{File: "netlify.toml", Reason: site.RuleUnsupported}}, newHost(t, "/", table{"netlify.toml": "[[headers]]"}).Unapplied)
+	for _, settings := range []string{"[[headers]]", `headers = [{for = "/*", values = {X-Robots-Tag = "noindex"}}]`} {
+		assert.Equal(t, []site.UnappliedRule{{File: "netlify.toml", Reason: site.RuleUnsupported}}, newHost(t, "/", table{"netlify.toml": settings}).Unapplied)
+	}
 }
 
 func TestHeadersFile(t *testing.T) {
@@ -136,7 +138,22 @@ func TestVercelRules(t *testing.T) {
 		"/v1/a/b": "308 /v2/a/b", "/shop/a": "proxied", "/shop": "404", "/app/a": "200 index.html", "/docs": "200 docs/index.html noindex", "/": "200 index.html", "/vercel.json": "404",
 	})
 	assert.Equal(t, []site.UnappliedReason{site.RuleConditional, site.RuleUnsupported, site.RuleProxied}, reasons(host))
-	assert.Equal(t, []site.UnappliedReason{site.RuleInvalid}, reasons(newHost(t, "/", table{"vercel.json": "{,}"})))
+}
+
+func TestAFileThatCannotBeReadIsListedWithTheCause(t *testing.T) {
+	for _, c := range []struct {
+		file, content string
+		line          int
+		cause         string
+	}{
+		{"_headers", "# all\r/*\r  X-Robots-Tag: noindex\r", 1, "(CR, not LF or CRLF, between lines)"},
+		{"_redirects", "\xff\xfe/\x00a\x00 \x00/\x00\n\x00", 0, "(UTF-16, not UTF-8)"},
+		{"vercel.json", "{\n\"cleanUrls\": true,\n}", 3, "(invalid character '}' looking for beginning of object key string)"},
+		{"vercel.json", "{\n\"cleanUrls\": \"true\"\n}", 2, "(unexpected string)"},
+	} {
+		want := []site.UnappliedRule{{File: c.file, Line: c.line, Text: c.cause, Reason: site.RuleInvalid}}
+		assert.Equal(t, want, newHost(t, "/", table{c.file: c.content}).Unapplied)
+	}
 }
 
 func TestVercelURLStyles(t *testing.T) {

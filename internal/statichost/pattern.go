@@ -1,7 +1,6 @@
 package statichost
 
 import (
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,7 +12,7 @@ import (
 type pattern struct {
 	scheme string         // empty for any
 	host   *regexp.Regexp // nil for any
-	// start is the text before the first placeholder. It spares most of a long list of rules their expressions.
+	// start is the text before the first placeholder. It rules out most of a long list of rules without running their expressions.
 	start string
 	path  *regexp.Regexp
 }
@@ -73,19 +72,6 @@ func (v values) fill(template string) string {
 
 // escapeLiteral puts a rule's text in the form that paths are sent in.
 func escapeLiteral(text string) string { return robots.Escape(strings.ReplaceAll(text, " ", "%20")) }
-
-var escapeSequence = regexp.MustCompile(`%[[:xdigit:]]{2}`)
-
-// unescape leaves a bare "%" as it is, which url.PathUnescape refuses.
-func unescape(path string) string {
-	if !strings.Contains(path, "%") {
-		return path
-	}
-	return escapeSequence.ReplaceAllStringFunc(path, func(escape string) string {
-		character, _ := url.PathUnescape(escape)
-		return character
-	})
-}
 
 // literalStart returns the text before any of the special characters, without a slash that may be optional.
 func literalStart(source, special string) string {

@@ -2,7 +2,6 @@ package statichost
 
 import (
 	"io/fs"
-	"iter"
 	"net/http"
 	"regexp"
 	"slices"
@@ -17,13 +16,13 @@ import (
 type vendor uint8
 
 const (
-	eitherVendor vendor = iota // served as by Netlify
+	eitherVendor vendor = iota // nothing tells which, so Netlify's behaviour is used
 	netlify
 	cloudflare
 )
 
 var (
-	netlifyRules     = regexp.MustCompile(`(?m)^\s*\[\[\s*(?:redirects|headers)\s*\]\]`)
+	netlifyRules     = regexp.MustCompile(`(?m)^\s*(?:\[\[\s*(?:redirects|headers)\s*\]\]|(?:redirects|headers)\s*=\s*\[)`)
 	netlifySyntax    = regexp.MustCompile(`(?m)^[^#\n]*\s\d{3}!`)
 	cloudflareSyntax = regexp.MustCompile(`(?m)^\s*!|^https://\S+\.(?:pages|workers)\.dev/`)
 	cloudflareFiles  = []string{"wrangler.toml", "wrangler.json", "wrangler.jsonc", "_routes.json", "_worker.js"}
@@ -43,21 +42,28 @@ func findVendor(files fs.FS, project Project, redirects, headers string) vendor 
 	}
 }
 
-// ruleLines yields a file's lines, without blank ones and comments.
-func ruleLines(file, content string) iter.Seq[site.UnappliedRule] {
-	return func(yield func(site.UnappliedRule) bool) {
-		for i, line := range strings.Split(content, "\n") {
-			text := strings.TrimSpace(line)
-			if text != "" && text[0] != '#' && !yield(site.UnappliedRule{File: file, Line: i + 1, Text: text}) {
-				return
-			}
+// ruleLines returns a file's lines, without blank ones and comments. A file whose lines a host would not find is listed as invalid.
+func (h *Host) ruleLines(file, content string) (lines []site.UnappliedRule) {
+	if strings.Contains(content, "\x00") {
+		h.skip(site.UnappliedRule{File: file, Text: "(UTF-16, not UTF-8)"}, site.RuleInvalid)
+		return nil
+	}
+	for i, line := range strings.Split(content, "\n") {
+		rule := site.UnappliedRule{File: file, Line: i + 1, Text: strings.TrimSpace(line)}
+		switch {
+		case strings.Contains(rule.Text, "\r"):
+			rule.Text = "(CR, not LF or CRLF, between lines)"
+			h.skip(rule, site.RuleInvalid)
+		case rule.Text != "" && rule.Text[0] != '#':
+			lines = append(lines, rule)
 		}
 	}
+	return lines
 }
 
 var (
 	absoluteURL  = regexp.MustCompile(`^(https?)://([^/]+)(.*)$`)
-	splatOrName  = regexp.MustCompile(`\\\*|:[A-Za-z]\w*`) // in quoted text
+	splatOrName  = regexp.MustCompile(`\\\*|:[A-Za-z]\w*`) // after regexp.QuoteMeta
 	statusSyntax = regexp.MustCompile(`^([2-5]\d\d)(!?)$`)
 )
 
@@ -92,8 +98,8 @@ func (h *Host) parsePattern(source string) (p pattern, ok bool) {
 	return p, err == nil
 }
 
-func (h *Host) readRedirects(content string) {
-	for line := range ruleLines(redirectsFile, content) {
+func (h *Host) readRedirects(lines []site.UnappliedRule) {
+	for _, line := range lines {
 		fields := strings.Fields(line.Text)
 		if comment := slices.IndexFunc(fields, func(field string) bool { return field[0] == '#' }); comment >= 0 {
 			fields = fields[:comment]
@@ -110,7 +116,7 @@ func (h *Host) readRedirects(content string) {
 		case !supported:
 			h.skip(line, site.RuleUnsupported)
 		default:
-			r.UnappliedRule, r.from = line, from
+			r.source, r.from = line, from
 			h.addRoute(r)
 		}
 	}
@@ -145,7 +151,7 @@ func (h *Host) parseRoute(fields []string) (r route, ok bool) {
 	return r, isAbsolute || strings.HasPrefix(r.to, "/")
 }
 
-// noteShadowedRoutes lists the redirects that match a page, since there the answer depends on the host.
+// noteShadowedRoutes lists the redirects that match an existing page, which Cloudflare would follow and Netlify would not.
 func (h *Host) noteShadowedRoutes() {
 	var redirects []route
 	for _, r := range h.routes {
@@ -167,7 +173,7 @@ func (h *Host) noteShadowedRoutes() {
 			for _, path := range paths {
 				// The hosts agree on a rule that only leads to the page's usual URL.
 				if found, matches := r.from.match(Request{Scheme: "https", Host: h.hostname, Path: path}); matches && found.fill(r.to) != paths[1] {
-					h.skip(r.UnappliedRule, site.RuleShadowed)
+					h.skip(r.source, site.RuleShadowed)
 					return true
 				}
 			}
@@ -177,20 +183,15 @@ func (h *Host) noteShadowedRoutes() {
 	})
 }
 
-func (h *Host) readHeaders(content string) {
+// readHeaders reads rules that are each a line with a pattern, and then lines with headers.
+func (h *Host) readHeaders(lines []site.UnappliedRule) {
 	var source site.UnappliedRule
 	var changes []headerChange
 	finishRule := func() {
-		switch from, supported := h.parsePattern(source.Text); {
-		case supported && from.reaches(h.prefix):
-			h.headers = append(h.headers, headerRule{from, changes})
-		case matters(changes) && supported:
-			h.skip(source, site.RuleOutsideBase)
-		case matters(changes):
-			h.skip(source, site.RuleUnsupported)
-		}
+		from, supported := h.parsePattern(source.Text)
+		h.addHeaders(source, headerRule{from, changes}, supported)
 	}
-	for line := range ruleLines(headersFile, content) {
+	for _, line := range lines {
 		name, value, isHeader := strings.Cut(line.Text, ":")
 		switch {
 		case line.Text[0] == '!':

@@ -3,9 +3,11 @@ package statichost
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"botaudit/site"
@@ -39,7 +41,7 @@ type vercelCondition struct {
 func (h *Host) readVercel(file, content string) {
 	var settings vercelSettings
 	if err := json.Unmarshal([]byte(content), &settings); err != nil {
-		h.skip(site.UnappliedRule{File: file}, site.RuleInvalid)
+		h.skip(describeJSONError(file, content, err), site.RuleInvalid)
 		return
 	}
 	h.vercel = &settings.vercelOptions
@@ -66,54 +68,58 @@ func (h *Host) readVercel(file, content string) {
 	}
 }
 
-func (h *Host) addVercelRoute(where site.UnappliedRule, rule vercelRule, r route) {
+// describeJSONError gives the line at which a file could not be read, and why.
+func describeJSONError(file, content string, err error) site.UnappliedRule {
+	offset, cause := int64(0), err.Error()
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = syntax.Offset
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset, cause = mismatch.Offset, "unexpected "+mismatch.Value
+	}
+	return site.UnappliedRule{File: file, Line: 1 + strings.Count(content[:offset], "\n"), Text: "(" + cause + ")"}
+}
+
+func (h *Host) addVercelRoute(source site.UnappliedRule, rule vercelRule, r route) {
 	applies, known := rule.appliesTo(h.hostname)
 	from, supported := parseVercelSource(rule.Source)
 	switch {
 	case !known:
-		h.skip(where, site.RuleConditional)
+		h.skip(source, site.RuleConditional)
 	case !applies:
 	case !supported:
-		h.skip(where, site.RuleUnsupported)
+		h.skip(source, site.RuleUnsupported)
 	case r.to == "" || r.status < http.StatusOK || r.status > 599:
-		h.skip(where, site.RuleInvalid)
+		h.skip(source, site.RuleInvalid)
 	default:
-		r.UnappliedRule, r.from = where, from
+		r.source, r.from = source, from
 		h.addRoute(r)
 	}
 }
 
-func (h *Host) addVercelHeaders(where site.UnappliedRule, rule vercelRule) {
+func (h *Host) addVercelHeaders(source site.UnappliedRule, rule vercelRule) {
 	var changes []headerChange
 	for _, header := range rule.Headers {
 		changes = append(changes, headerChange{header.Key, header.Value, setHeader})
 	}
 	applies, known := rule.appliesTo(h.hostname)
-	from, supported := parseVercelSource(rule.Source)
-	switch {
-	case applies && supported && from.reaches(h.prefix):
-		h.headers = append(h.headers, headerRule{from, changes})
-	case !matters(changes), known && !applies:
-	case !known:
-		h.skip(where, site.RuleConditional)
-	case !supported:
-		h.skip(where, site.RuleUnsupported)
-	default:
-		h.skip(where, site.RuleOutsideBase)
+	if applies {
+		from, supported := parseVercelSource(rule.Source)
+		h.addHeaders(source, headerRule{from, changes}, supported)
+	} else if !known && affectsAudit(changes) {
+		h.skip(source, site.RuleConditional)
 	}
 }
 
-// appliesTo weighs a rule's conditions. Only those on the host can be known without a visitor.
+// appliesTo tests a rule's conditions. Only those on the host can be known without a visitor.
 func (r vercelRule) appliesTo(hostname string) (applies, known bool) {
 	known = true
-	for wanted, conditions := range map[bool][]vercelCondition{true: r.Has, false: r.Missing} {
-		for _, condition := range conditions {
-			holds, ok := condition.holdsFor(hostname)
-			if ok && holds != wanted {
-				return false, true
-			}
-			known = known && ok
+	for i, condition := range slices.Concat(r.Has, r.Missing) {
+		mustHold := i < len(r.Has)
+		holds, ok := condition.holdsFor(hostname)
+		if ok && holds != mustHold {
+			return false, true
 		}
+		known = known && ok
 	}
 	return known, known
 }

@@ -36,63 +36,69 @@ var (
 		confirmationtoken unlocktoken uenc`)
 )
 
-// position is what surrounds a phrase.
+// position is what surrounds a phrase in its URL.
 type position struct {
-	idBefore, idAfter bool // as the neighbouring segment
-	idInQuery, script bool
+	idBefore, idAfter bool // the segment before or after it is an ID
+	idInQuery         bool
+	script            bool // it is the name of a script, such as del.php
 	document          bool // the path ends in .html
-	afterObject       bool
+	afterObject       bool // as in /comments/approve
 	inCart            bool
-	isTitle           bool // directly under a folder of titles
-	underTitles       bool // at any depth
-	inAccount         bool // under a folder such as /settings/
+	isTitle           bool // it ends the path, directly under a folder of titles
+	underTitles       bool // such a folder is somewhere above it
+	inAccount         bool // it is under a folder such as /settings/
 	endsDeepPath      bool // as in /posts/hello/like
 }
 
-// isCommand weighs a phrase's verb against the signs that it is applied to something.
+// isCall reports whether the URL is written as a call to a program rather than as a page's name.
+func (at position) isCall() bool { return at.idInQuery || at.script }
+
+// hasTarget reports whether the URL names something for a verb to act on.
+func (at position) hasTarget() bool { return at.isCall() || at.idBefore || at.idAfter }
+
+func (at position) mayBeArticle() bool { return at.underTitles || at.document }
+
+// isCommand weighs a phrase's verb against the signs that it is applied to something: the weaker the verb, the more it takes.
 func (p phrase) isCommand(at position) bool {
-	if p.verb == unknownWord {
-		return false
-	}
-	if p.prose { // an FAQ or a policy can be deleted too
-		return p.first >= deleteVerb && p.words == 2 && (at.idInQuery || at.idAfter)
-	}
-	called := at.idInQuery || at.script
-	targeted := called || at.idBefore || at.idAfter
 	switch {
+	case p.verb == unknownWord:
+		return false
+	case p.prose: // an FAQ or a policy can be deleted too
+		return p.first >= deleteVerb && p.words == 2 && (at.idInQuery || at.idAfter)
 	case p.verb == signOutVerb && p.unknown == 0:
 		return true
-	case at.isTitle && !targeted && !p.number:
+	case at.isTitle && !at.hasTarget() && !p.number:
 		return false
 	case p.unknown > 0:
-		return p.isCommandOnUnknown(at, called, targeted)
+		return p.isCommandOnUnknown(at)
 	case p.cart || at.inCart || p.verb >= undoVerb:
 		return true
-	case p.verb == changeVerb:
-		return targeted || at.afterObject || p.object && p.first == p.verb || !at.document && (p.object || p.number || at.endsDeepPath)
-	case p.verb == nounVerb:
-		return at.idBefore || at.script && at.idInQuery && p.first == nounVerb || p.object && p.first == nounVerb && targeted
+	case p.verb == changeVerb: // /vote.php?id=2, /clear-cache
+		return at.hasTarget() || at.afterObject || p.object && p.first == p.verb || !at.document && (p.object || p.number || at.endsDeepPath)
+	case p.verb == nounVerb: // /issues/3/close, /buy.php?id=3
+		return at.idBefore || p.first == nounVerb && (at.script && at.idInQuery || p.object && at.hasTarget())
 	}
 	return false
 }
 
 // isCommandOnUnknown is for a verb among words that may as well make a title, such as remove-wine-stains.
-func (p phrase) isCommandOnUnknown(at position, called, targeted bool) bool {
-	leads, ends := p.first == p.verb, p.last == p.verb
+func (p phrase) isCommandOnUnknown(at position) bool {
+	leads, ends, isShort := p.first == p.verb, p.last == p.verb, p.words <= 3
 	switch {
-	case p.cart && leads && p.words <= 3 && !at.underTitles && !at.document:
+	case p.cart && leads && isShort && !at.mayBeArticle():
 		return true
 	case p.verb < changeVerb:
 		return false
-	case at.inAccount && leads && !at.underTitles && !at.document:
+	case at.inAccount && leads && !at.mayBeArticle(): // /settings/unlink-github
 		return true
 	case p.verb < deleteVerb:
-		return p.words <= 3 && (leads || ends) && (called || !p.slug && (targeted || leads && p.verb == undoVerb && !at.underTitles && !at.document))
-	case called || targeted && p.words <= 3:
+		isUndo := leads && p.verb == undoVerb && !at.mayBeArticle() // /cancelInvoice
+		return isShort && (leads || ends) && (at.isCall() || !p.slug && (at.hasTarget() || isUndo))
+	case at.isCall() || at.hasTarget() && isShort:
 		return true
-	case at.underTitles || at.document:
+	case at.mayBeArticle():
 		return false
-	case p.slug && p.verb == deleteVerb:
+	case p.slug && p.verb == deleteVerb: // /delete-widget
 		return leads && p.words == 2
 	}
 	return (leads || ends) && p.words <= 4
@@ -105,6 +111,7 @@ type segment struct {
 	extension string
 }
 
+// splitPath appends to segments, so that a short path needs no allocation.
 func splitPath(segments []segment, escaped string) []segment {
 	for piece := range strings.SplitSeq(escaped, "/") {
 		piece, _, _ = strings.Cut(piece, ";") // ;jsessionid=
@@ -126,9 +133,12 @@ func pathIsAction(escaped string, static, idInQuery bool) bool {
 	if static {
 		return fileIsAction(segments)
 	}
+	if len(segments) == 0 {
+		return false
+	}
+	at := position{idInQuery: idInQuery, document: documentExtensions[segments[len(segments)-1].extension]}
 	var before segment
-	var phraseBefore phrase
-	var inCart, inAccount, underTitles, dateBefore bool
+	dateBefore := false // as in /2024/01/02/
 	for i, s := range segments {
 		var after segment
 		isLast := i == len(segments)-1
@@ -145,21 +155,22 @@ func pathIsAction(escaped string, static, idInQuery bool) bool {
 		isWikiTitle := before.lower == "wiki" && s.text != s.lower && !scriptExtensions[s.extension]
 		isPasswordForm := (before.lower == "password" || strings.Contains(s.lower, "password")) && p.verb < undoVerb && !idInQuery && !isID(before.lower)
 		hasTopic := i == len(segments)-2 && !idInQuery && p.verb != signOutVerb && isTopic(after)
-		if !isWikiTitle && !isPasswordForm && !hasTopic && p.isCommand(position{
-			idBefore: isID(before.lower) && !dateBefore, idAfter: isID(after.lower) || after.lower == "id",
-			idInQuery: idInQuery, script: scriptExtensions[s.extension],
-			document:    documentExtensions[segments[len(segments)-1].extension],
-			afterObject: phraseBefore.object && phraseBefore.words == 1, inCart: inCart, inAccount: inAccount,
-			isTitle: isLast && (titleFolders[before.lower] || dateBefore), underTitles: underTitles,
-			endsDeepPath: isLast && i >= 2,
-		}) {
+		at.idBefore = isID(before.lower) && !dateBefore
+		at.idAfter = isID(after.lower) || after.lower == "id"
+		at.script = scriptExtensions[s.extension]
+		at.isTitle = isLast && (titleFolders[before.lower] || dateBefore)
+		at.endsDeepPath = isLast && i >= 2
+		if !isWikiTitle && !isPasswordForm && !hasTopic && p.isCommand(at) {
 			return true
 		}
+
+		// What this segment means for those after it.
 		dateBefore = len(s.lower) == 2 && isID(s.lower) && (isYear(before.lower) || dateBefore)
-		inCart = inCart || p.cart && p.unknown == 0
-		inAccount = inAccount || accountFolders[s.lower]
-		underTitles = underTitles || titleFolders[s.lower] || dateBefore
-		before, phraseBefore = s, p
+		at.afterObject = p.object && p.words == 1
+		at.inCart = at.inCart || p.cart && p.unknown == 0
+		at.inAccount = at.inAccount || accountFolders[s.lower]
+		at.underTitles = at.underTitles || titleFolders[s.lower] || dateBefore
+		before = s
 	}
 	return false
 }
@@ -218,6 +229,7 @@ func queryIsAction(query string, static, hasID bool) bool {
 		}
 		// A name is a command in ?logout, ?delete=5, ?add-to-cart=1 and ?mark=forums.
 		p := readPhrase(name)
+		// A name of known words counts as having a target, and one with a weak verb is judged as warily as a document.
 		at := position{idAfter: p.unknown == 0, document: p.verb < deleteVerb, idBefore: p.words == 1 && vocabulary[value] == objectWord}
 		// MediaWiki's undo only fills in the edit form.
 		if !static && key != "undo" && (p.isCommand(at) || strings.HasPrefix(name, "/") && pathIsAction(name, false, hasID)) {

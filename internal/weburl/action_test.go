@@ -9,7 +9,7 @@ import (
 )
 
 var actionPaths = map[string]string{
-	"general": `/logout /LOGOUT /log-out /logout.html /logout.do;jsessionid=1 /SSOLogout /auth/saml-logout /signoff /blog/logout /?logout /%6Cogout
+	"general": `/logout /LOGOUT /log-out /logout.html /logout.do;jsessionid=1 /SSOLogout /auth/saml-logout /signoff /blog/logout /50%-off-%E5%88%A0%E9%99%A4?id=5 /?logout /%6Cogout
 		/p/3/delete /delete/3 /blog/hello/delete /docs/3/delete /category/delete/5 /deletepost.php?id=5 /del.php?id=5 /newsdel.asp?id=5
 		/deletewidget.php /delete-widget /deleteWidgetNow /widget_delete/5 /x/removeitem?id=1 /emptycart /refund /orders/7/cancel /cancelInvoice
 		/delete-my-account /close-account /remove-item-from-cart /c/addToCart /add-to-cart/5 /products/add-to-cart /unsubscribe/abc /opt-out

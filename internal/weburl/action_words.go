@@ -1,7 +1,6 @@
 package weburl
 
 import (
-	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,8 +78,8 @@ func wordSet(list string) map[string]bool {
 type phrase struct {
 	verb           wordKind // the strongest, if there is any
 	first, last    wordKind // apart from numbers and fillers
-	words, unknown int      // likewise
-	object, cart   bool
+	words, unknown int      // how many words there are apart from those, and how many of them are unknown
+	object, cart   bool     // whether it has a word of each kind
 	prose, number  bool
 	slug           bool // written with hyphens or spaces, as titles are
 }
@@ -179,6 +178,7 @@ func cutWord(text string) (word, rest string) {
 	return strings.ToLower(text[:end]), text[end:]
 }
 
+// inflections are the endings that make a verb no command, as in "deleted" and "destroyer".
 var inflections = wordSet("d s r ed er rs ers ing able ables")
 
 func (p *phrase) addLatin(word string) {
@@ -189,7 +189,7 @@ func (p *phrase) addLatin(word string) {
 	if p.addRunTogether(word) {
 		return
 	}
-	// Hardly any word but an abbreviated command goes on from "del" with one of these letters.
+	// Ordinary words hardly ever have one of these letters after "del", so this is a command such as delwidget.
 	if rest, found := strings.CutPrefix(word, "del"); found && len(rest) > 2 && strings.Contains("bcdgjknqrsvwz", rest[:1]) {
 		p.add(undoVerb)
 	}
@@ -246,8 +246,8 @@ func (p *phrase) addHan(text string) {
 
 // unescapeText reads percent-encoded UTF-8 or GBK.
 func unescapeText(escaped string) string {
-	text, err := url.PathUnescape(escaped)
-	if err != nil || text == escaped {
+	text := Unescape(escaped)
+	if text == escaped {
 		return escaped
 	}
 	// Some GBK is also valid UTF-8, but then for letters of two bytes, never for Chinese.

@@ -1,6 +1,7 @@
 package weburl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -17,18 +18,25 @@ func ParseHostMap(pairs []string) (HostMap, error) {
 		if !found || strings.Contains(pair, "@") || strings.Contains(live, "?") {
 			return nil, errors.New("write map-host as LIVE=STAGING, such as https://example.com=https://staging.example.com, and give any password with basic-auth")
 		}
-		for side, typed := range map[*string]string{&hosts[i].live: live, &hosts[i].staging: staging} {
-			url, err := ParseTyped(typed)
-			if err != nil {
-				return nil, fmt.Errorf("map-host: %w", err)
-			}
-			*side = Origin(url)
-			if Path(url) != "/" {
-				return nil, fmt.Errorf("map-host takes whole hosts: write %s without a path or query", *side)
-			}
+		var liveErr, stagingErr error
+		hosts[i].live, liveErr = parseOrigin(live)
+		hosts[i].staging, stagingErr = parseOrigin(staging)
+		if err := cmp.Or(liveErr, stagingErr); err != nil {
+			return nil, err
 		}
 	}
 	return hosts, nil
+}
+
+func parseOrigin(typed string) (string, error) {
+	url, err := ParseTyped(typed)
+	if err != nil {
+		return "", fmt.Errorf("map-host: %w", err)
+	}
+	if Path(url) != "/" {
+		return "", fmt.Errorf("map-host takes whole hosts: write %s without a path or query", Origin(url))
+	}
+	return Origin(url), nil
 }
 
 // FetchFrom returns the origin that serves a URL, and whether it may be requested at all.

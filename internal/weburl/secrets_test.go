@@ -28,6 +28,11 @@ func TestScrub(t *testing.T) {
 		`/in?next=%2F%3Ftoken%3DZq7%252FhW2%252Bx%253D`: `/in?next=%2F%3Ftoken%3DREDACTED`,
 		`/in?next=%2F%3Fpw%3Dshop`:                      `/in?next=%2F%3Fpw%3DREDACTED`,
 		`<title>Zq7/hW2+x=</title>`:                     `<title>REDACTED</title>`,
+		`/a?token=Zq7%2fhW2%2bx%3d`:                     `/a`,
+		`/in?next=%2f%3ftoken%3dZq7%252fhW2%252bx%253d`: `/in?next=%2f%3ftoken%3dREDACTED`,
+		`<title>Zq7&#x2F;hW2&#43;x=</title>`:            `<title>REDACTED</title>`,
+		`{"token": "Zq7\/hW2\u002bx="}`:                 `{"token": "REDACTED"}`,
+		`<title>zq7/hW2+x=</title>`:                     `<title>zq7/hW2+x=</title>`,
 		`/shop/?pw=shopping`:                            `/shop/?pw=shopping`,
 	} {
 		assert.Equal(t, want, scrubber.ScrubString(text))
@@ -35,7 +40,9 @@ func TestScrub(t *testing.T) {
 }
 
 func FuzzSecretsAreSentAndScrubbed(f *testing.F) {
-	f.Add("Zq7/h W2%zz+\xff")
+	for _, seed := range []string{"Zq7/h W2%zz+\xff", "%41bc", "\x01"} {
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, value string) {
 		_, secrets := CutSecrets("a.test/?token=" + value)
 		if len(secrets) != 1 {

@@ -4,6 +4,7 @@ package weburl
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,8 +31,7 @@ var (
 // requested and reported: as a browser sends it, with upper-case escapes and no
 // fragment or user name. A "%" that starts no escape stays as it is.
 func Normalize(raw string) (string, bool) {
-	normal, ok := (&Base{}).Append(nil, []byte(raw))
-	return string(normal), ok
+	return (&Base{}).Resolve(raw)
 }
 
 // ParseTyped normalises a URL as a person types it: a bare host means https.
@@ -107,6 +107,19 @@ func WithoutQueryValues(url string) string {
 		pairs[i], _, _ = strings.Cut(pair, "=")
 	}
 	return path + "?" + strings.Join(pairs, "&")
+}
+
+var escapeSequence = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+
+// Unescape decodes percent-encoded bytes. It leaves a bare "%" as it is, which url.PathUnescape refuses.
+func Unescape(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	return escapeSequence.ReplaceAllStringFunc(text, func(escape string) string {
+		character, _ := url.PathUnescape(escape)
+		return character
+	})
 }
 
 // Readable undoes the escaping of non-ASCII text, for display beside the exact URL.
