@@ -43,7 +43,7 @@ func (k Kind) readArchive(data []byte, maxBytes int) ([]Entry, error) {
 	var parts []part
 	switch {
 	case has("[Content_Types].xml"):
-		parts, err = worksheets(data, maxBytes)
+		parts, err = k.worksheets(data, maxBytes)
 	case has("content.xml"), has("Index/Document.iwa"):
 		err = errors.New(`an .ods or .numbers file is not read: save it as .xlsx or "CSV UTF-8"`)
 	default:

@@ -143,9 +143,16 @@ func TestEveryShapeGivesTheCleanMap(t *testing.T) {
 	}
 }
 
+func TestASheetWithoutAHeaderMayStartWithARowWithoutATarget(t *testing.T) {
+	entries, err := Read(bytes.NewReader(workbook(t, "Map", "/1\n/2,/new")), RedirectMap)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"/1  false", "/2 /new false"}, pairsOf(entries))
+}
+
 func TestAMapNeedsNoTargets(t *testing.T) {
 	for text, want := range map[string][]string{
 		"/1\n/2,3\n":                  {"/1  false", "/2,3  false"},
+		"/1\n/2 /new\n":               {"/1  false", "/2 /new false"},
 		"Old URL,Visits\n/1,4\n":      {"/1  false"},
 		"Old,New\n/1,410\n/2,/new\n":  {"/1  true", "/2 /new false"},
 		"/1,\n/2,gone\n/3,/new\n":     {"/1  false", "/2  true", "/3 /new false"},
@@ -157,6 +164,14 @@ func TestAMapNeedsNoTargets(t *testing.T) {
 	}
 }
 
+func TestAMapWithSpacesIsNoList(t *testing.T) {
+	_, err := read("/1\n/2 /new 301\n")
+	assert.ErrorContains(t, err, `line 2: "/2 /new 301" holds two URLs`)
+	entries, err := read("/green tea/cups\n")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"/green tea/cups"}, urlsOf(entries))
+}
+
 func TestErrorsInAMapNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"A,B,C\n/1,/2,/3\n":             `column 1 ("A") and column 2 ("B") and column 3 ("C"): in a header row, name one "Old URL"`,
@@ -165,6 +180,7 @@ func TestErrorsInAMapNameTheCause(t *testing.T) {
 		"Old,New\nold-page,/new\n":      `line 2: "old-page" is not a URL`,
 		"Old,New\n/1,/2\n/3,#N/A\n":     `line 3: the target "#N/A" is not a URL`,
 		"/blog/* /news/:splat 301\n":    `line 1: "/blog/*" is a pattern`,
+		"/news/:year/:slug /blog\n":     `line 1: "/news/:year/:slug" is a pattern`,
 		"Old,New\n/1?ids=1,2,/target\n": "does not have the table's 2 columns",
 	} {
 		_, err := Read(strings.NewReader(text), RedirectMap)

@@ -14,8 +14,7 @@ const (
 
 var separatorLine = regexp.MustCompile(`^(?i)"?sep=([` + separators + `])`)
 
-// layout says where the data starts and how it is split. Up to a width of 1
-// it is a plain list.
+// layout says where the data starts and how it is split. A width of 0 or 1 is a plain list.
 type layout struct {
 	separator rune
 	width     int
@@ -24,8 +23,8 @@ type layout struct {
 	firstLine int
 }
 
-// isAboveData reports a title or a header. Unless a known header marks the
-// start of the data, a mistyped first URL could pass for one, and must not.
+// isAboveData reports whether a line is a title or a header. Where no known header marks
+// the start of the data, a mistyped first URL counts as data, so that it gets an error.
 func (l layout) isAboveData(line int, value string) bool {
 	return line < l.firstLine && (l.named || !mistypedURL.MatchString(value))
 }
@@ -40,10 +39,10 @@ func findLayout(text string) layout {
 	var best layout
 	for _, separator := range separators {
 		candidate := layoutWith(text, separator)
-		if candidate.cutsAURL(text) {
+		if candidate.splitsAURL(text) {
 			candidate.width = 1
 		}
-		if slices.Compare(candidate.merit(), best.merit()) > 0 {
+		if slices.Compare(candidate.rank(), best.rank()) > 0 {
 			best = candidate
 		}
 	}
@@ -57,8 +56,8 @@ func startsWithURL(text string) bool {
 	return false
 }
 
-// cutsAURL reports that no header backs splitting a first row that is a URL as a whole.
-func (l layout) cutsAURL(text string) bool {
+// splitsAURL reports whether the layout has no header, and would split a first row that is one URL as it stands.
+func (l layout) splitsAURL(text string) bool {
 	for number, line := range filledLines(text) {
 		if number >= l.firstLine {
 			return l.header == nil && isURL(line)
@@ -67,8 +66,8 @@ func (l layout) cutsAURL(text string) bool {
 	return false
 }
 
-// merit ranks a known header over any header over none, and then wide over narrow.
-func (l layout) merit() []int {
+// rank is highest with a known header and lowest with none. Among equals, the wider layout wins.
+func (l layout) rank() []int {
 	switch {
 	case l.named:
 		return []int{2, l.width}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Blank lines must not be able to reserve gigabytes.
+// maxReservedEntries keeps a file of blank lines from reserving gigabytes.
 const maxReservedEntries = 1 << 21
 
 // cellBoundary is a separator where a URL would hardly have one: after a slash
@@ -22,6 +22,9 @@ func readList(text string, shape layout) ([]Entry, error) {
 		value = unquote(value)
 		if shape.isAboveData(line, value) || isPlaceholder(value) {
 			continue
+		}
+		if isSpacedPair(value) {
+			return nil, fmt.Errorf("line %d: %.100q holds two URLs: put each on a line of its own, or give a redirect map with --redirects", line, value)
 		}
 		entry, err := newEntry(value, line)
 		if err != nil {

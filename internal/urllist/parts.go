@@ -10,17 +10,25 @@ import (
 type part struct {
 	name, text string
 	shape      layout
-	head       []row
+	head       []row // the first rows
 }
 
 func (k Kind) newPart(name, text string) part {
 	if k == RedirectMap {
 		text = tabsForSpaces(text)
-		if shape, found := headlessMapLayout(text); found {
+		if shape, found := headlessMapLayout(text, separators); found {
 			return partWith(name, text, shape)
 		}
 	}
 	return partWith(name, text, findLayout(text))
+}
+
+// newSheet takes a worksheet as text with tabs.
+func (k Kind) newSheet(name, text string) part {
+	if shape, found := headlessMapLayout(text, "\t"); found && k == RedirectMap {
+		return partWith(name, text, shape)
+	}
+	return partWith(name, text, layoutWith(text, '\t'))
 }
 
 func partWith(name, text string, shape layout) part {
@@ -37,7 +45,7 @@ func commonestSeparator(text string) rune {
 	return slices.MaxFunc([]rune(separators), func(a, b rune) int { return strings.Count(first, string(a)) - strings.Count(first, string(b)) })
 }
 
-// The ranks of a part, by how sure it is to be the list.
+// The ranks of a part, from the least to the most likely to be the list.
 const (
 	hasNoURL = iota
 	mentionsURL

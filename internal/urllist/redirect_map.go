@@ -13,23 +13,33 @@ var (
 
 	// spacedPair is a line such as "/old /new 301" or "/old -> /new".
 	spacedPair = regexp.MustCompile(`(?m)^ *([^\s#,;|"]\S*[^\s,;|]|/) +(?:(?:->|=>|→) +)?((?:/|https?://)\S*)(?: +\d{3}!?)? *$`)
-	// pattern is a wildcard or placeholder of a server's redirect rule.
-	pattern = regexp.MustCompile(`/\*$|\(\.[*+]\)|/:splat|/\$\d`)
+	// wildcard matches a wildcard or placeholder of a server's redirect rule.
+	wildcard = regexp.MustCompile(`/\*$|\(\.[*+]\)|/:splat|/:[a-z_]+[*+?]?(/|$)|/\$\d`)
 )
 
-// tabsForSpaces makes a table of a map whose first row has spaces or an arrow between its URLs.
+// tabsForSpaces makes a table of a map that has spaces or an arrow between its URLs. The first row with a target decides.
 func tabsForSpaces(text string) string {
 	for _, line := range filledLines(text) {
-		if pair := spacedPair.FindStringSubmatch(line); pair != nil && isURL(pair[1]) {
+		if isSpacedPair(line) {
 			return spacedPair.ReplaceAllString(text, "$1\t$2")
 		}
-		break
+		if !isURL(line) || strings.ContainsAny(line, separators) {
+			break
+		}
 	}
 	return text
 }
 
+func isSpacedPair(line string) bool {
+	if !strings.Contains(line, " ") { // spares a long list the expression
+		return false
+	}
+	pair := spacedPair.FindStringSubmatch(line)
+	return pair != nil && isURL(pair[1])
+}
+
 // headlessMapLayout finds the columns of a map that starts with a URL, which a list would take for a single column.
-func headlessMapLayout(text string) (layout, bool) {
+func headlessMapLayout(text, separators string) (layout, bool) {
 	for _, separator := range separators {
 		head := slices.DeleteFunc(readHead(text, separator), func(r row) bool { return isComment(r.cells[0]) })
 		if len(head) == 0 || !isURL(head[0].cells[0]) {
@@ -71,8 +81,8 @@ func mapColumns(text string, shape layout) (columns, error) {
 	return columns{olds[0], news[0], noColumn}, nil
 }
 
-// namedColumns prefers columns that hold URLs, as against "Old title". One without any still counts if it
-// is named for URLs or is all that its header says, so that its values are refused rather than passed over.
+// namedColumns returns the columns whose header matches name and not opposite. Those that hold URLs come before one such as "Old title".
+// A column without any URL counts if its name says "URL" or the table has only two, so that its values get an error and are not ignored.
 func namedColumns(shape layout, filled []int, name, opposite *regexp.Regexp) []int {
 	var withURLs, without []int
 	for column, cell := range shape.header {
@@ -108,7 +118,8 @@ func (e *Entry) setTarget(value string) error {
 func refusePatterns(entries []Entry) error {
 	for _, e := range entries {
 		for _, url := range []string{e.URL, e.Target} {
-			if strings.ContainsAny(strings.TrimPrefix(url, "https:"), "*(:$") && pattern.MatchString(url) {
+			mayMatch := strings.ContainsAny(strings.TrimPrefix(url, "https:"), "*(:$") // spares a long map the expression
+			if mayMatch && wildcard.MatchString(url) {
 				return fmt.Errorf("line %d: %.100q is a pattern, which cannot be requested: list the URLs that it stands for", e.Line, url)
 			}
 		}

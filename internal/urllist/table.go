@@ -26,7 +26,7 @@ func (k Kind) readTable(text string, shape layout) ([]Entry, error) {
 		if startsDailyTable(value) {
 			break
 		}
-		if isNoPage(r, value) {
+		if isSummaryRow(r, value) {
 			continue
 		}
 		hasNoTarget := k == RedirectMap && column == 0 && len(r.cells) == 1 && !cellBoundary.MatchString(value)
@@ -37,7 +37,7 @@ func (k Kind) readTable(text string, shape layout) ([]Entry, error) {
 		if value == "" || r.line > shape.firstLine && slices.Equal(r.cells, shape.header) {
 			continue // an empty cell, or the header again where files were joined
 		}
-		// The clone lets go of the rest of a wide row.
+		// Without the clone, each URL would keep its whole row in memory.
 		entry, err := newEntry(strings.Clone(value), r.line)
 		if err != nil {
 			return nil, err
@@ -51,7 +51,7 @@ func (k Kind) readTable(text string, shape layout) ([]Entry, error) {
 	return entries, nil
 }
 
-// hidesRows reports that a row with broken quotes is more than a title or a comment.
+// hidesRows reports whether a row with broken quotes may hold data, and is not just a title or a comment.
 func hidesRows(r row, shape layout) bool {
 	return strings.Contains(trim(r.raw), "\n") || r.line >= shape.firstLine && !isComment(trim(r.raw))
 }

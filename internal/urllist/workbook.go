@@ -10,7 +10,7 @@ import (
 )
 
 // worksheets turns each visible sheet into text with tabs, a line for each row, so that it is read like any export.
-func worksheets(data []byte, maxBytes int) (parts []part, err error) {
+func (k Kind) worksheets(data []byte, maxBytes int) (parts []part, err error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: int64(maxBytes), UnzipXMLSizeLimit: min(int64(maxBytes), 1<<20)})
 	if err != nil {
 		return nil, damaged(err)
@@ -32,7 +32,7 @@ func worksheets(data []byte, maxBytes int) (parts []part, err error) {
 		if room < 0 { // many cells can share one long string
 			return nil, tooLarge(maxBytes)
 		}
-		parts = append(parts, partWith(name, text, layoutWith(text, '\t')))
+		parts = append(parts, k.newSheet(name, text))
 	}
 	return parts, nil
 }
