@@ -2,6 +2,7 @@ package metatags
 
 import (
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,7 +19,7 @@ const (
 )
 
 // unlimited is the level of a value that restricts nothing; lower levels are stricter.
-const unlimited = int64(1<<63 - 1)
+const unlimited int64 = math.MaxInt64
 
 // definition says what a word in a tag's content does.
 type definition struct {

@@ -56,6 +56,6 @@ func (e email) compose(m Message) (*mail.Msg, error) {
 	}
 	letter.Subject(clip(oneLine(m.Title), maxSubjectBytes))
 	letter.SetGenHeader("Auto-Submitted", "auto-generated") // no out-of-office replies
-	letter.SetBodyString(mail.TypeTextPlain, textStyle{roomyTextBytes, verbatim}.render(m))
+	letter.SetBodyString(mail.TypeTextPlain, textStyle{defaultTextBytes, verbatim}.render(m))
 	return letter, nil
 }

@@ -23,8 +23,10 @@ var httpClient = &http.Client{
 type endpoint struct {
 	url     url.URL
 	secrets secrets
+	pacer   *pacer
 }
 
+// answer is an endpoint's response.
 type answer struct {
 	status int
 	body   []byte
@@ -35,10 +37,10 @@ func parseEndpoint(rawURL string) (endpoint, error) {
 	if err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https") {
 		return endpoint{}, errors.New("the address is not a valid http:// or https:// URL")
 	}
-	return endpoint{url: *u, secrets: secretsOf(u)}, nil
+	return endpoint{url: *u, secrets: secretsOf(u), pacer: quota{}.newPacer()}, nil
 }
 
-func (e endpoint) call(ctx context.Context, pace *pacer, method string, jsonBody []byte) (answer, error) {
+func (e endpoint) call(ctx context.Context, method string, jsonBody []byte) (answer, error) {
 	request, err := http.NewRequestWithContext(ctx, method, e.url.String(), bytes.NewReader(jsonBody))
 	if err != nil {
 		return answer{}, e.withoutURL(err)
@@ -52,7 +54,7 @@ func (e endpoint) call(ctx context.Context, pace *pacer, method string, jsonBody
 		return answer{}, transientError{e.withoutURL(err)}
 	}
 	defer func() { _ = response.Body.Close() }()
-	pace.pause(pauseAskedFor(response.StatusCode, response.Header, time.Now()))
+	e.pacer.pause(pauseAskedFor(response.StatusCode, response.Header, time.Now()))
 	// A body that breaks off is no error here. The formats that need the body check it themselves.
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
 	return answer{status: response.StatusCode, body: body}, nil

@@ -34,15 +34,15 @@ const (
 	// Discord takes 2,000 characters, the fences of the code block included.
 	discordTextBytes = 1990
 	// For destinations with no limit of their own.
-	roomyTextBytes = 100_000
+	defaultTextBytes = 100_000
 )
 
 // protocol is all that differs between formats.
 type protocol struct {
 	hosts   []string // one that starts with a dot stands for its subdomains
 	style   textStyle
-	maxBody int // 0 if the limit on the text is enough
-	signs   bool
+	maxBody int  // 0 if the limit on the text is enough
+	signs   bool // it takes a signing secret
 	quota   quota
 	compose func(draft) (post, error)
 	check   func(answer, secrets) error
@@ -51,7 +51,7 @@ type protocol struct {
 var protocols = map[Format]protocol{
 	JSON: {
 		// Chats such as Mattermost show the text field of any JSON they are sent.
-		style:   textStyle{roomyTextBytes, defuseMarkup},
+		style:   textStyle{defaultTextBytes, defuseMarkup},
 		compose: composeJSON,
 		check:   checkStatus,
 	},
@@ -82,7 +82,7 @@ var protocols = map[Format]protocol{
 		hosts:   []string{"qyapi.weixin.qq.com"},
 		style:   textStyle{weComTextBytes, defuseMarkup},
 		quota:   twentyAMinute,
-		compose: composeRobotText,
+		compose: composeWeCom,
 		check:   checkResultCode,
 	},
 	Teams: {

@@ -11,8 +11,7 @@ import (
 func Heartbeat(ctx context.Context, url string) error {
 	monitor, err := parseEndpoint(url)
 	if err == nil {
-		pace := quota{}.newPacer()
-		err = retry(ctx, pace, func(ctx context.Context) error { return monitor.ping(ctx, pace) })
+		err = retry(ctx, monitor.pacer, monitor.ping)
 	}
 	if err != nil {
 		return fmt.Errorf("heartbeat: %w", err)
@@ -20,8 +19,8 @@ func Heartbeat(ctx context.Context, url string) error {
 	return nil
 }
 
-func (e endpoint) ping(ctx context.Context, pace *pacer) error {
-	got, err := e.call(ctx, pace, http.MethodGet, nil)
+func (e endpoint) ping(ctx context.Context) error {
+	got, err := e.call(ctx, http.MethodGet, nil)
 	if err != nil {
 		return err
 	}

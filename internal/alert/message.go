@@ -31,8 +31,8 @@ type Message struct {
 	Items []Item    `json:"items"`
 }
 
-// Item is one cause. People see its Text, FindingID and Examples; the other
-// fields are not worded, so only the JSON format carries them.
+// Item is one cause. People see its Text, FindingID and Examples.
+// The other fields are for programs, so only the JSON format carries them.
 type Item struct {
 	Change    string   `json:"change"`
 	FindingID string   `json:"id"`

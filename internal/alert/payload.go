@@ -63,7 +63,7 @@ func composeFeishu(d draft) (post, error) {
 }
 
 func composeDingTalk(d draft) (post, error) {
-	p, err := composeRobotText(d)
+	p, err := composeWeCom(d)
 	if d.signingSecret != "" {
 		timestamp := strconv.FormatInt(d.now.UnixMilli(), 10)
 		p.query = url.Values{
@@ -74,8 +74,8 @@ func composeDingTalk(d draft) (post, error) {
 	return p, err
 }
 
-// composeRobotText makes the body that DingTalk and WeCom have in common.
-func composeRobotText(d draft) (post, error) {
+// composeWeCom makes a body that DingTalk takes too.
+func composeWeCom(d draft) (post, error) {
 	var payload struct {
 		Type string `json:"msgtype"`
 		Text struct {

@@ -33,19 +33,19 @@ func Webhook(format Format, url, signingSecret string) (Channel, error) {
 		return nil, fmt.Errorf("%s webhook: %w", format, err)
 	}
 	hook.secrets = append(hook.secrets, signingSecret)
+	hook.pacer = p.quota.pacerFor(hook)
 	return webhook{format: format, protocol: p, endpoint: hook, signingSecret: signingSecret}, nil
 }
 
 func (w webhook) Send(ctx context.Context, m Message) error {
-	pace := w.protocol.quota.pacerFor(w.endpoint)
-	err := retry(ctx, pace, func(ctx context.Context) error { return w.deliver(ctx, pace, m) })
+	err := retry(ctx, w.endpoint.pacer, func(ctx context.Context) error { return w.deliver(ctx, m) })
 	if err != nil {
 		return fmt.Errorf("%s webhook: %w", w.format, err)
 	}
 	return nil
 }
 
-func (w webhook) deliver(ctx context.Context, pace *pacer, m Message) error {
+func (w webhook) deliver(ctx context.Context, m Message) error {
 	p, err := w.protocol.postFor(draft{message: m, signingSecret: w.signingSecret, now: time.Now()})
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (w webhook) deliver(ctx context.Context, pace *pacer, m Message) error {
 		maps.Copy(query, p.query)
 		target.url.RawQuery = query.Encode()
 	}
-	got, err := target.call(ctx, pace, http.MethodPost, p.body)
+	got, err := target.call(ctx, http.MethodPost, p.body)
 	if err != nil {
 		return err
 	}

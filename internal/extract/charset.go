@@ -77,7 +77,8 @@ func xmlCharset(body []byte) string {
 	return ""
 }
 
-// charsetInDocument makes the standard's two corrections: a label that could be read as ASCII is not in UTF-16.
+// charsetInDocument looks up a label that a document gives for itself, with the HTML standard's two corrections.
+// A document whose label could be read as ASCII cannot be in UTF-16.
 func charsetInDocument(label []byte) string {
 	if len(label) == 0 {
 		return ""

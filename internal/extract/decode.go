@@ -30,7 +30,7 @@ type pageEncoding struct {
 
 func decode(body []byte, contentType string) text {
 	decoded := text{xml: strings.Contains(strings.ToLower(contentType), xhtmlType)}
-	// The library reads only 1,024 bytes and only a faultless header, so it is handed the declaration.
+	// The library looks only at the first 1,024 bytes and gives up on a faulty header, so it is given the declared charset.
 	source, name, declared := charset.DetermineEncoding(body, "text/html; charset="+declaredCharset(body, contentType, decoded.xml))
 	decoded.undeclared = !declared
 	if name == "utf-8" {

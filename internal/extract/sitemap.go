@@ -109,7 +109,7 @@ func (r *sitemapReader) add(entry []byte) {
 	}
 }
 
-// fault notes a problem at r.at, unless one that matters as much is known.
+// fault records a problem at r.at. The first is kept, unless a later one leaves URLs unread and the first does not.
 func (r *sitemapReader) fault(problem site.SitemapProblem, detail string) {
 	losesURLs := r.Problem == site.SitemapMalformed || r.Problem == site.SitemapTooManyURLs
 	if r.Problem == site.SitemapOK || problem == site.SitemapMalformed && !losesURLs {

@@ -71,6 +71,7 @@ func readXML(r *sitemapReader) {
 
 // readTokens reads strictly up to the first syntax error, and leniently from there. What fails even so is skipped.
 func (x *xmlSitemap) readTokens() {
+	// A new decoder reads the failed token again, so both the failures and the bytes read twice are bounded.
 	from, strict := len(xmlDeclaration.Find(x.doc)), true
 	for failures, reread := 0, 0; failures < maxUnreadableTokens && reread <= 4*len(x.doc); failures++ {
 		decoder := xml.NewDecoder(bytes.NewReader(x.doc[from:]))
@@ -258,7 +259,8 @@ func alternateHref(element xml.StartElement) (href string) {
 	for _, attribute := range element.Attr {
 		if attribute.Name.Local == "rel" && attribute.Value != "alternate" {
 			return ""
-		} else if attribute.Name.Local == "href" {
+		}
+		if attribute.Name.Local == "href" {
 			href = attribute.Value
 		}
 	}

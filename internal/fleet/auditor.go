@@ -27,7 +27,7 @@ const (
 // busyWait is how long a site waits when another audit of it is running.
 const busyWait = 15 * time.Second
 
-// auditor works one site's job.
+// auditor is the River worker that does a site's job.
 type auditor struct {
 	river.WorkerDefaults[jobArgs]
 	queue       *queue
@@ -47,7 +47,7 @@ func (a *auditor) Work(_ context.Context, j *river.Job[jobArgs]) error {
 	defer release()
 
 	outcome := a.audit(ctx, j, log)
-	ended, err := a.judge(ctx, outcome)
+	ended, err := a.resultOf(ctx, outcome)
 	a.monitor.count(ended, outcome.Summary.Pages, time.Since(started))
 	log = log.With("result", ended, "run", outcome.ID, "pages", outcome.Summary.Pages, "took", time.Since(started).Round(time.Millisecond))
 	if ended == resultFailed {
@@ -75,8 +75,8 @@ func (a *auditor) audit(ctx context.Context, j *river.Job[jobArgs], log *slog.Lo
 	return runner.RunSite(ctx, settings)
 }
 
-// judge names the attempt's result, and returns the error that tells River what to do next. A snooze spends no attempt.
-func (a *auditor) judge(ctx context.Context, outcome nightly.Outcome) (result, error) {
+// resultOf names the attempt's result, and returns the error that tells River what to do next. A snooze uses up no attempt.
+func (a *auditor) resultOf(ctx context.Context, outcome nightly.Outcome) (result, error) {
 	switch {
 	case outcome.Err == nil && outcome.Summary.Complete():
 		return resultComplete, nil

@@ -54,7 +54,7 @@ func Enqueue(ctx context.Context, location string, sites []config.Settings) ([]n
 	}
 	for i, outcome := range sent {
 		if duplicates[i] {
-			outcome.State, outcome.Remarks = "skipped", []string{"already waiting or running"}
+			outcome.State, outcome.Remarks = stateSkipped, []string{"already waiting or running"}
 		}
 	}
 	return outcomes, nil

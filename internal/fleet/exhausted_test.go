@@ -52,4 +52,7 @@ func TestWorkerKilledOnTheLastAttemptIsAnnounced(t *testing.T) {
 	require.Len(t, alerts, 1)
 	assert.Contains(t, alerts[0], "The worker crashed or was cut off")
 	assert.Len(t, f.receiver.Requests("/beat"), 1)
+	statuses, err := Statuses(t.Context(), f.db, nil)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"attempt 10 of 10: the worker crashed or was cut off"}, statuses[0].Remarks)
 }

@@ -12,8 +12,8 @@ import (
 // renewalsPerTerm leaves a slow renewal time to fail before River may rescue the job.
 const renewalsPerTerm = 3
 
-// lease shows River's rescuer that a job is alive, until release is called. The rescuer goes by
-// attempted_at alone, so renewing that time lets a crawl take hours while a dead one is rescued in minutes.
+// lease keeps River from taking a job for stuck, until release is called. River goes by the job's attempted_at
+// alone, so renewing that time lets a crawl take hours, while the job of a dead worker is still rescued in minutes.
 // The context ends if the lease cannot be renewed, since another worker may then get the job.
 func (q *queue) lease(ctx context.Context, j *rivertype.JobRow, term time.Duration) (_ context.Context, release func()) {
 	leased, lose := context.WithCancelCause(ctx)

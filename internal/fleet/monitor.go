@@ -15,7 +15,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-const probeTimeout = 3 * time.Second
+// queryTimeout is for the small queries that must not hang with the database.
+const queryTimeout = 3 * time.Second
 
 // monitor is a worker's metrics and health check.
 type monitor struct {
@@ -56,7 +57,7 @@ func (m *monitor) count(r result, pages int, took time.Duration) {
 }
 
 func (m *monitor) queued() (sites float64) {
-	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), queryTimeout)
 	defer cancel()
 	if m.queue.pool.QueryRow(ctx, `SELECT count(*) FROM river_job WHERE state IN ('available', 'scheduled', 'retryable')`).Scan(&sites) != nil {
 		return math.NaN()
@@ -65,7 +66,7 @@ func (m *monitor) queued() (sites float64) {
 }
 
 func (m *monitor) health(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), probeTimeout)
+	ctx, cancel := context.WithTimeout(r.Context(), queryTimeout)
 	defer cancel()
 	if m.queue.pool.Ping(ctx) != nil {
 		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
@@ -82,7 +83,7 @@ func (m *monitor) serve(address string, log *slog.Logger) (stop func(), err erro
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /healthz", m.health)
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: probeTimeout}
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: queryTimeout}
 	go func() { _ = server.Serve(listener) }()
 	log.Info("serving /metrics and /healthz", "address", listener.Addr().String())
 	return func() { _ = server.Close() }, nil

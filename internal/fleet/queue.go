@@ -19,12 +19,15 @@ import (
 // maxAttempts spreads the tries over about four hours, since River waits attempt⁴ seconds after each.
 const maxAttempts = 10
 
+// rescuedError is what River records for an attempt whose worker fell silent.
+const rescuedError = "Stuck job rescued by JobRescuer"
+
 // outstanding is the states in which a site's job keeps another from being queued.
 var outstanding = []rivertype.JobState{
 	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateScheduled, rivertype.JobStateRunning, rivertype.JobStateRetryable,
 }
 
-// label is a job's metadata: what can be asked of the queue without reading every site's files.
+// label is a job's metadata. Queries read it in place of the job's arguments, which may hold large files.
 type label struct {
 	Name      string   `json:"name,omitempty"`
 	Start     string   `json:"start,omitempty"`

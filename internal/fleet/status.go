@@ -17,10 +17,11 @@ const (
 	stateQueued  = "queued"
 	stateRunning = "running"
 	stateFailed  = "failed"
+	stateSkipped = "skipped"
 )
 
-// entry is a job as the list of runs needs it.
-type entry struct {
+// jobStatus is what the list of runs shows of a job.
+type jobStatus struct {
 	ID        int64
 	Created   time.Time
 	State     rivertype.JobState
@@ -32,7 +33,7 @@ type entry struct {
 // Statuses lists the sites whose jobs have no run yet, and then the runs. A run whose job is
 // not done has that job's state. A database with no queue gives the runs alone, and is left as it is.
 func Statuses(ctx context.Context, location string, records []store.Record) ([]report.Status, error) {
-	entries, err := readEntries(ctx, location)
+	jobs, err := readJobs(ctx, location)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the queue: %w", err)
 	}
@@ -44,32 +45,35 @@ func Statuses(ctx context.Context, location string, records []store.Record) ([]r
 			byKey[record.IdempotencyKey] = &runs[i]
 		}
 	}
-	for _, e := range entries {
-		if run := byKey[idempotencyKey(e.ID, e.Created)]; run != nil {
-			*run = e.describe(run.Run)
+	for _, job := range jobs {
+		if run := byKey[idempotencyKey(job.ID, job.Created)]; run != nil {
+			*run = job.describe(run.Run)
 		} else {
-			waiting = append(waiting, e.describe(site.Run{Settings: site.Settings{Name: e.Label.Name, Start: e.Label.Start}}))
+			waiting = append(waiting, job.describe(site.Run{Settings: site.Settings{Name: job.Label.Name, Start: job.Label.Start}}))
 		}
 	}
 	return append(waiting, runs...), nil
 }
 
-func (e entry) describe(run site.Run) report.Status {
+func (job jobStatus) describe(run site.Run) report.Status {
 	status := report.Status{Run: run, State: stateQueued}
-	switch e.State {
+	switch job.State {
 	case rivertype.JobStateRunning:
 		status.State = stateRunning
 	case rivertype.JobStateDiscarded, rivertype.JobStateCancelled:
 		status.State = stateFailed
 	}
-	if e.LastError != "" {
-		status.Remarks = []string{fmt.Sprintf("attempt %d of %d: %s", e.Attempt, maxAttempts, e.LastError)}
+	if job.LastError == rescuedError {
+		job.LastError = "the worker crashed or was cut off"
+	}
+	if job.LastError != "" {
+		status.Remarks = []string{fmt.Sprintf("attempt %d of %d: %s", job.Attempt, maxAttempts, job.LastError)}
 	}
 	return status
 }
 
-// readEntries returns each site's newest job, unless that one is done.
-func readEntries(ctx context.Context, location string) ([]entry, error) {
+// readJobs returns each site's newest job, unless that one is done.
+func readJobs(ctx context.Context, location string) ([]jobStatus, error) {
 	if !store.IsPostgres(location) {
 		return nil, nil
 	}
@@ -86,5 +90,5 @@ func readEntries(ctx context.Context, location string) ([]entry, error) {
 			coalesce((errors[cardinality(errors)]->>'attempt')::int, 0), coalesce(errors[cardinality(errors)]->>'error', '')
 		FROM river_job WHERE state <> 'completed' AND id IN (SELECT max(id) FROM river_job WHERE kind = $1 GROUP BY unique_key)
 		ORDER BY id DESC`, jobArgs{}.Kind())
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[entry])
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[jobStatus])
 }
