@@ -149,6 +149,7 @@ func (p *Properties) appendKey(key []byte) []byte {
 	numbers(uint64(p.Status), uint64(p.Barrier), uint64(p.Appearance), p.RenderedFor.low, p.RenderedFor.high)
 	texts(p.Error, p.ContentType, p.RenderError, p.CanonicalQualifier)
 	texts(p.Withheld...)
+	texts(p.CutFiles...)
 	for _, tags := range [][]metatags.Tag{p.Tags, p.LateTags, p.RenderedTags} {
 		numbers(uint64(len(tags)))
 		for _, tag := range tags {
@@ -156,7 +157,7 @@ func (p *Properties) appendKey(key []byte) []byte {
 			texts(tag.Name, tag.Content, tag.Attribute)
 		}
 	}
-	for i, set := range []bool{p.Rendered, p.OverShortLimit, p.OverLimit, p.AppShell, p.CanonicalInBody, p.CharsetUndeclared} {
+	for i, set := range []bool{p.Rendered, p.OverShortLimit, p.OverLimit, p.AppShell, p.CanonicalInBody, p.CharsetUndeclared, p.EmptyRaw, p.EmptyRendered} {
 		if set {
 			numbers(uint64(i))
 		}

@@ -33,6 +33,8 @@ type Properties struct {
 	OverShortLimit    bool // longer than robots.ShortPageLimit
 	OverLimit         bool // longer than robots.PageLimit
 	AppShell          bool // scripts, but hardly any text or links
+	EmptyRaw          bool // it has next to no content until its scripts run
+	EmptyRendered     bool // it has next to none after they have run
 	CanonicalInBody   bool
 	CharsetUndeclared bool // some of its links are CharsetGuessed
 	// CanonicalQualifier is the attribute that its first QualifiedCanonical has: hreflang, lang, media or type.
@@ -43,6 +45,7 @@ type Properties struct {
 	RenderedFor BotSet
 	RenderError string
 	Withheld    []string // requests of the rendered page that were not sent
+	CutFiles    []string // files of the rendered page that are longer than its bots read
 }
 
 // RawDirectives is a response's robots meta tags and X-Robots-Tag headers, as written.

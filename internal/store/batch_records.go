@@ -137,6 +137,10 @@ type propertiesRecord struct {
 	CharsetUndeclared  bool
 	CanonicalQualifier string
 	Appearance         uint8
+
+	EmptyRaw      bool
+	EmptyRendered bool
+	CutFiles      []string
 }
 
 func convertProperties(c *converter, r *propertiesRecord, v *site.Properties) {
@@ -158,6 +162,9 @@ func convertProperties(c *converter, r *propertiesRecord, v *site.Properties) {
 	field(c, &r.CharsetUndeclared, &v.CharsetUndeclared)
 	field(c, &r.CanonicalQualifier, &v.CanonicalQualifier)
 	appearances.convert(c, &r.Appearance, &v.Appearance)
+	field(c, &r.EmptyRaw, &v.EmptyRaw)
+	field(c, &r.EmptyRendered, &v.EmptyRendered)
+	field(c, &r.CutFiles, &v.CutFiles)
 }
 
 // tagRecord is a robots meta tag, or a part of an X-Robots-Tag header.

@@ -16,7 +16,10 @@ var remakeFormat3 = flag.Bool("remake-format-3", false, "write the format-3 fixt
 func format3Runs() []site.Run { return format2Runs() }
 
 func format3Batches() []site.Batch {
-	return append(format2Batches(), site.Batch{Logs: &site.Logs{Problem: "no file matches"}}, site.Batch{Logs: &site.Logs{
+	batches := format2Batches()
+	page := batches[0].Responses[0].Properties
+	page.EmptyRaw, page.EmptyRendered, page.CutFiles = true, true, []string{"https://shop.example/app.js"}
+	return append(batches, site.Batch{Logs: &site.Logs{Problem: "no file matches"}}, site.Batch{Logs: &site.Logs{
 		From: 1_700_000_000, To: 1_700_200_000, Days: []site.Day{19675, 19677},
 		Files: 2, Lines: 90, Unread: 3, OtherHosts: 4, Own: 5, Repeated: 6, Unjudged: 7, BehindProxy: true,
 		Bots: []site.LoggedBot{{Name: "googlebot", Verified: 8, Claimed: 9, Impostors: 10, Days: []site.Day{19677}}},
