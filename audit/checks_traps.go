@@ -28,8 +28,6 @@ var trapChecks = []*Check{
 var (
 	filtersMultiply = say("Links combine the filters %s into more and more URLs. The audit stopped following them, and an unknown number lie behind.",
 		"链接把筛选条件 %s 组合成越来越多的网址。审计已停止跟踪，其后还有多少网址无从得知。")
-	closeFilters = say("Unless these pages should be in search results, add to robots.txt, in each group that applies: %s",
-		"如果这些网页无需出现在搜索结果中，请在 robots.txt 每个适用的组中加入：%s")
 	sessionsRepeat = say("Links give the same pages new session ids in %s. Each page was checked under one id.", "链接通过 %s 为相同的网页不断分配新的会话 ID。每个网页只按一个 ID 检查。")
 	// A Disallow would hide every page whose links all carry an id.
 	useCookies = say("Keep the session id in a cookie, and leave it out of links.", "请把会话 ID 保存在 Cookie 中，不要写入链接。")
@@ -48,7 +46,7 @@ func crawlTrap(p *pass) {
 			f.message, f.Evidence = filtersMultiply.With(names), names
 			if rules := p.closingRules(trap); rules != nil {
 				f.Evidence = "Disallow: " + strings.Join(rules, "  Disallow: ")
-				f.fix = closeFilters.With(f.Evidence)
+				f.Edit = p.blockEdit(trap, rules)
 			}
 		}
 		p.addFor(trap.bots, f)
@@ -124,13 +122,13 @@ func (v *view) trapParameters() (sets [][]string) {
 }
 
 func parametersOf(url string, sets [][]string) (best []string) {
-	_, facets := weburl.Facets(url)
 	_, session, _ := weburl.CutSessionID(url)
 	most := 0
 	for _, names := range sets {
 		if slices.Equal(names, []string{session}) {
 			return names
 		}
+		_, facets := weburl.Facets(url, names)
 		if choices := weburl.Choices(facets, names); choices > most {
 			best, most = names, choices
 		}

@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"botaudit/audit/edit"
 	"botaudit/audit/lang"
 	"botaudit/internal/sitetest"
 )
@@ -52,9 +54,31 @@ func TestAFilterIsOneFindingWithRulesThatCloseIt(t *testing.T) {
 			trap := first(t, a, "crawl-trap")
 			assert.Contains(t, trap.Message(lang.English), strings.Join(c.names, ", "))
 			assert.Equal(t, c.rules, trap.Evidence)
+			assert.Contains(t, trap.Fix(lang.English), strings.ReplaceAll(c.rules, "  ", "\n"))
 			assert.Contains(t, english(a.Unchecked()), "an unknown number")
 		})
 	}
+}
+
+func TestTheEditForFiltersInThePathClosesThemForEachBot(t *testing.T) {
+	t.Parallel()
+	shop := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var color, size int
+		_, _ = fmt.Sscanf(r.URL.Path, "/shop/color/%d/size/%d", &color, &size)
+		var hrefs []string
+		for i := range 200 {
+			hrefs = append(hrefs, fmt.Sprintf("/shop/color/%d/size/%d", i, size), fmt.Sprintf("/shop/color/%d/size/%d", color, i))
+		}
+		w.Header().Set("X-Robots-Tag", "noindex")
+		linking(hrefs...).ServeHTTP(w, r)
+	})
+	body := "User-agent: *\nDisallow: /a\n\nUser-agent: bingbot\nDisallow: /a\n"
+	f := serve(t, routes{"/robots.txt": text(body), "/sitemap.xml": status(404), "/": linking("/shop"), "*": shop})
+	trap := first(t, f.audit(bots("googlebot", "bingbot")), "crawl-trap")
+	assert.Contains(t, trap.Message(lang.English), "/color/, /size/")
+	require.True(t, trap.Edit.Offered(), trap.Fix(lang.English))
+	rules := "Disallow: /shop*/color/\nDisallow: /shop*/size/\nDisallow: /a\n"
+	assert.Equal(t, "User-agent: *\n"+rules+"\nUser-agent: bingbot\n"+rules, edit.Apply(trap.Edit.File, trap.Edit))
 }
 
 func TestEachTrapIsOneFinding(t *testing.T) {

@@ -100,7 +100,7 @@ func (v *view) whyNeeded(id site.ID) lang.Text {
 		return neededByIntent
 	case !v.listed.Get(id).IsEmpty():
 		return neededBySitemap
-	case v.mustShowNoindex(id):
+	case v.mustShowNoindex(id) && parametersOf(v.URL(id), v.trapParameters()) == nil: // an endless space is better blocked
 		return neededNoindex
 	case v.assets[id].Overlaps(v.displayed[id]):
 		return neededByPage

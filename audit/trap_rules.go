@@ -1,45 +1,75 @@
 package audit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"botaudit/audit/edit"
+	"botaudit/audit/lint"
 	"botaudit/internal/weburl"
 	"botaudit/robots"
 	"botaudit/site"
 )
 
+var unlessWanted = say("Unless these pages should be in search results, block them.\n%s", "如果这些网页无需出现在搜索结果中，请屏蔽它们。\n%s")
+
+// blockEdit returns the edit that disallows some patterns for the bots that went into a trap.
+func (v *view) blockEdit(trap *endlessSpace, patterns []string) *edit.Edit {
+	lines := make([]string, len(patterns))
+	for i, pattern := range patterns {
+		lines[i] = "Disallow: " + pattern
+	}
+	var all *edit.Edit
+	done := map[string]bool{}
+	for _, policy := range v.Policies(v.URL(trap.example)) {
+		file, name := policy.From.File, cmp.Or(policy.Name, robots.Wildcard)
+		if !policy.Bots.Overlaps(trap.bots) || done[name] || all != nil && all.File != file {
+			continue
+		}
+		done[name] = true
+		// The owner cannot edit the groups that Cloudflare puts first.
+		_, managed := lint.CloudflareLines(file)
+		own := slices.DeleteFunc(slices.Clone(file.Named(name).Groups), func(g *robots.Group) bool { return g.Agents[0].Number < managed })
+		e := edit.AddRules(file, own, []string{name}, lines...)
+		if all != nil {
+			e.Changes, e.For, e.Action = append(all.Changes, e.Changes...), edit.Union(all.For, e.For), twoLines.With(all.Action, e.Action)
+		}
+		all = e
+	}
+	if all != nil {
+		all.Action, all.Optional = unlessWanted.With(all.Action), true
+	}
+	return all
+}
+
 // closingRules returns Disallow patterns for a filter's URLs. None of them matches a page that should stay open.
 func (v *view) closingRules(trap *endlessSpace) []string {
 	open, prefix := v.pathsToKeepOpen(trap.parameters), v.filterPrefix(trap)
-	rules, harmful := map[string]robots.Pattern{}, map[string]bool{}
+	rules, harmful := map[string]bool{}, map[string]bool{}
+	// choose takes the first of the candidates that blocks no such page.
 	choose := func(candidates ...string) bool {
 		for _, text := range candidates {
-			if _, chosen := rules[text]; chosen {
+			if !rules[text] && !harmful[text] {
+				harmful[text] = slices.ContainsFunc(open, robots.NewPattern(text).Match)
+			}
+			if !harmful[text] {
+				rules[text] = true
 				return true
 			}
-			if harmful[text] {
-				continue
-			}
-			pattern := robots.NewPattern(text)
-			if !slices.ContainsFunc(open, pattern.Match) {
-				rules[text] = pattern
-				return true
-			}
-			harmful[text] = true
 		}
 		return false
 	}
 	// A rule for each filter closes it altogether. Where that would block too much, its combinations are closed.
 	var kept []string
 	for _, name := range trap.parameters {
-		if !choose(prefix + "*" + markOf(name)) {
+		if !choose(prefix + "*" + weburl.Mark(name)) {
 			kept = append(kept, name)
 		}
 	}
 	for _, id := range trap.urls {
-		_, facets := weburl.Facets(v.URL(id))
+		_, facets := weburl.Facets(v.URL(id), trap.parameters)
 		if weburl.Choices(facets, kept) < weburl.Choices(facets, trap.parameters) {
 			continue // one of the rules above matches it
 		}
@@ -49,22 +79,14 @@ func (v *view) closingRules(trap *endlessSpace) []string {
 	return slices.Sorted(maps.Keys(rules))
 }
 
-// markOf returns the text by which a pattern finds a facet.
-func markOf(name string) string {
-	if (weburl.Facet{Name: name}).InPath() {
-		return name
-	}
-	return name + "="
-}
-
 // combinationRules returns patterns that match a path for combining facets, the widest first.
 func combinationRules(prefix, path string, facets []weburl.Facet) (rules []string) {
 	if len(facets) == 0 {
 		return nil
 	}
-	first := prefix + "*" + markOf(facets[0].Name) + "*"
-	next := markOf(facets[min(1, len(facets)-1)].Name)
-	if !facets[0].InPath() {
+	first := prefix + "*" + weburl.Mark(facets[0].Name) + "*"
+	next := weburl.Mark(facets[min(1, len(facets)-1)].Name)
+	if !weburl.InPath(facets[0].Name) {
 		next = "&" + next
 	}
 	rules = []string{prefix + "*" + next, first + next, first + ",", first + "%2C", first + "|", first + "%7C", first + "+"}
@@ -73,11 +95,11 @@ func combinationRules(prefix, path string, facets []weburl.Facet) (rules []strin
 
 // filterPrefix returns the start of a pattern for all of a filter's URLs, up to their first facet.
 func (v *view) filterPrefix(trap *endlessSpace) string {
-	inPath := weburl.Facet{Name: trap.parameters[0]}.InPath()
+	inPath := slices.ContainsFunc(trap.parameters, weburl.InPath)
 	baseOf := func(id site.ID) string {
 		path, _, _ := strings.Cut(weburl.Path(v.URL(id)), "?")
 		for _, name := range trap.parameters {
-			if inPath {
+			if weburl.InPath(name) {
 				path, _, _ = strings.Cut(path, name)
 			}
 		}
@@ -85,20 +107,18 @@ func (v *view) filterPrefix(trap *endlessSpace) string {
 	}
 	prefix, wildcard := baseOf(trap.example), ""
 	for _, id := range trap.urls {
-		for base := baseOf(id); base != prefix; prefix = prefix[:strings.LastIndexByte(strings.TrimSuffix(prefix, "/"), '/')+1] {
+		base := baseOf(id)
+		if base != prefix {
 			wildcard = "*"
-			if strings.HasPrefix(base, prefix) {
-				break
-			}
+		}
+		for !strings.HasPrefix(base, prefix) {
+			prefix = prefix[:strings.LastIndexByte(strings.TrimSuffix(prefix, "/"), '/')+1] // the folder above
 		}
 	}
 	if inPath {
 		return prefix
 	}
-	if prefix == "" {
-		prefix = "/"
-	}
-	return prefix + wildcard + "?"
+	return cmp.Or(prefix, "/") + wildcard + "?"
 }
 
 // pathsToKeepOpen returns the pages that use none of a filter's facets, those that a sitemap lists,
@@ -106,23 +126,22 @@ func (v *view) filterPrefix(trap *endlessSpace) string {
 func (v *view) pathsToKeepOpen(names []string) (paths []string) {
 	entrances := map[site.ID]bool{}
 	for from := range v.IDs() {
+		base, facets := weburl.Facets(v.URL(from), names)
+		if weburl.Choices(facets, names) > 0 {
+			continue
+		}
+		isStart := !v.LandedOn(from).IsEmpty()
 		for answer := range v.Answers(from, v.All) {
-			base, facets := weburl.Facets(v.URL(from))
-			if weburl.Choices(facets, names) > 0 {
-				continue
-			}
-			isStart := !v.LandedOn(from).IsEmpty()
 			for link := range v.Links(answer).All() {
-				if entrances[link.To] {
-					continue
+				if !entrances[link.To] {
+					linkBase, _ := weburl.Facets(v.URL(link.To), names)
+					entrances[link.To] = isStart || linkBase != base
 				}
-				linkBase, _ := weburl.Facets(v.URL(link.To))
-				entrances[link.To] = isStart || linkBase != base
 			}
 		}
 	}
 	for id := range v.IDs() {
-		_, facets := weburl.Facets(v.URL(id))
+		_, facets := weburl.Facets(v.URL(id), names)
 		choices := weburl.Choices(facets, names)
 		if choices == 0 || choices == 1 && entrances[id] || !v.listed.Get(id).IsEmpty() {
 			paths = append(paths, weburl.Path(v.URL(id)))

@@ -15,7 +15,7 @@ import (
 
 // The guards against endless URL spaces. Each is far above what a finite site needs.
 const (
-	maxEchoes          = 3      // pages in a row with the same body, each linking deeper
+	maxSameBodies      = 3      // pages in a row with the same body, each linking to a longer URL
 	maxChain           = 5000   // steps along URLs that differ only in their numbers
 	maxFiniteChain     = 50_000 // the same, where the site shows that the chain has an end
 	maxChainLinks      = 6      // a page with more such links is a list, not a chain
@@ -26,11 +26,11 @@ const (
 	yearsBack          = 60
 )
 
-// trail is what the way to a URL says about it. It travels with the queued URL.
+// trail counts the signs of an endless space along the links that led to a URL. It is kept with the queued URL.
 type trail struct {
-	parentChecksum    uint32
-	chain             uint16
-	echoes, redirects uint8
+	parentChecksum        uint32
+	chain                 uint16
+	sameBodies, redirects uint8
 }
 
 // suspect is a link that may lead into an endless space. It waits until nothing else is left to request
@@ -43,7 +43,7 @@ type suspect struct {
 // trapGuard tells the links that lead into an endless space.
 type trapGuard struct {
 	edgeYears [2][2]string   // the last year that is followed each way, and the one beyond
-	suspected site.BotsByURL // now or before
+	suspected site.BotsByURL // the bots for which each URL has ever been a suspect
 	suspects  []suspect
 	sessions  sessionGuard
 	filters   []*filterGuard
@@ -67,10 +67,10 @@ func (g *trapGuard) step(access *graph.Access, from trail, step graph.Step) (tra
 		next.chain = from.chain + 1
 	}
 	if page.Checksum != 0 && page.Checksum == from.parentChecksum && len(url) > len(source) && step.Link.View != site.RenderedOnly {
-		next.echoes = from.echoes + 1
+		next.sameBodies = from.sameBodies + 1
 	}
 	path := weburl.Path(url)
-	endless := next.echoes >= maxEchoes-1 || next.chain > maxFiniteChain || next.redirects > maxRedirectChain ||
+	endless := next.sameBodies >= maxSameBodies-1 || next.chain > maxFiniteChain || next.redirects > maxRedirectChain ||
 		len(path) > maxPathLength && len(path) > len(weburl.Path(source)) && len(source) > maxPathLength/2 ||
 		repeatsFolders(path) || g.leavesCalendar(source, url)
 	return next, !endless
@@ -89,9 +89,13 @@ func (f *frontier) isSuspect(s suspect) bool {
 }
 
 // isHeldAlready saves weighing a link again: each page of a filter repeats the links of the others.
+// A URL with a query is weighed again if another path links to it, since that may show it to be a page of its own.
 func (f *frontier) isHeldAlready(step graph.Step) bool {
-	return step.Bots.Without(f.traps.suspected.Get(step.Link.To)).IsEmpty() &&
-		withoutQuery(f.URL(step.From.Fetch.URL)) == withoutQuery(f.URL(step.Link.To))
+	if !step.Bots.Without(f.traps.suspected.Get(step.Link.To)).IsEmpty() {
+		return false
+	}
+	path, _, hasQuery := strings.Cut(f.URL(step.Link.To), "?")
+	return !hasQuery || path == withoutQuery(f.URL(step.From.Fetch.URL))
 }
 
 func (g *trapGuard) hold(s suspect) {
@@ -164,8 +168,8 @@ func (c *crawler) judgeSuspects(ctx context.Context) (due bool) {
 	if ctx.Err() != nil {
 		return false
 	}
+	var passed []task
 	c.shared.with(func(f *frontier) {
-		var passed []task
 		for _, s := range suspects {
 			if endless[s.id] {
 				f.skip(s.id, site.Trapped)
@@ -173,7 +177,10 @@ func (c *crawler) judgeSuspects(ctx context.Context) (due bool) {
 				passed = append(passed, t)
 			}
 		}
-		for _, t := range f.passFilters(passed) {
+	})
+	passed = c.passFilters(ctx, passed)
+	c.shared.with(func(f *frontier) {
+		for _, t := range passed {
 			t.bots = f.reach.Add(t.id, t.bots)
 			f.admit(t)
 		}
@@ -189,106 +196,20 @@ func (f *frontier) recordTrap(example site.ID, parameters []string) {
 	}
 }
 
-// preview is a page that was requested to test for a trap. It is not recorded.
-type preview struct {
-	site.Response
-	links []string
-}
-
-// preview requests a URL as the first of the bots that may fetch it, and reports whether the site answered.
-func (c *crawler) preview(ctx context.Context, url string, bots site.BotSet) (page preview, answered bool) {
-	r := pageRequest{url: url}
+// peekAs requests a URL, to test for a trap, as the first of the bots that may fetch it. If none may, the page has no answer.
+func (c *crawler) peekAs(ctx context.Context, url string, bots site.BotSet) peeked {
+	r, allowed := pageRequest{url: url}, false
 	c.shared.with(func(f *frontier) {
 		bots = bots.And(f.Permission(url).MayFetch)
-		if !bots.IsEmpty() && !f.Excludes(url) && !f.isAction(url) {
-			r.as, r.scope = f.agents.first(bots), f.Scope
+		allowed = !bots.IsEmpty() && !f.Excludes(url) && !f.isAction(url)
+		if allowed {
+			r.as = f.agents.first(bots)
 		}
 	})
-	if r.scope == nil {
-		return page, false
+	if !allowed {
+		return peeked{}
 	}
-	work := c.workspaces.Get().(*workspace)
-	defer c.workspaces.Put(work)
-	page.Response = c.read(ctx, work, r, c.client.get(ctx, c.requestFor(r)))
-	for i := range work.targets.list {
-		page.links = append(page.links, string(work.targets.url(&work.targets.list[i])))
-	}
-	return page, page.Answered()
-}
-
-var compactDate = regexp.MustCompile(`^(19|20)\d\d(0[1-9]|1[0-2])(\d\d)?$`)
-
-// chainEnds asks for the page that would be step maxFiniteChain of a numbered chain.
-// A real series has ended by then, while a counter still links to the next number.
-func (c *crawler) chainEnds(ctx context.Context, s suspect) bool {
-	var source, url string
-	c.shared.with(func(f *frontier) { source, url = f.URL(s.source), f.URL(s.id) })
-	before, after := cutDifferingNumber(source, url)
-	number := func(url string) (int, bool) {
-		text, starts := strings.CutPrefix(url, before)
-		text, ends := strings.CutSuffix(text, after)
-		n, err := strconv.Atoi(text)
-		return n, starts && ends && err == nil && !compactDate.MatchString(text)
-	}
-	last, lastIsNumber := number(source)
-	next, nextIsNumber := number(url)
-	if !lastIsNumber || !nextIsNumber || datedURL.MatchString(url) {
-		return false // a made-up date would be missing from an endless calendar too
-	}
-	step := next - last
-	far := next + step*(maxFiniteChain-maxChain)
-	if far < 0 {
-		return true
-	}
-	page, answered := c.preview(ctx, before+strconv.Itoa(far)+after, s.bots)
-	return answered && !slices.ContainsFunc(page.links, func(link string) bool {
-		n, isNumber := number(link)
-		return isNumber && n == far+step
-	})
-}
-
-// cutDifferingNumber returns what comes before and after the first number in which a URL differs from another.
-func cutDifferingNumber(other, url string) (before, after string) {
-	const digits = "0123456789"
-	same := 0
-	for same < min(len(other), len(url)) && other[same] == url[same] {
-		same++
-	}
-	return strings.TrimRight(url[:same], digits), strings.TrimLeft(url[same:], digits)
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// sameShape reports whether two URLs differ only in their numbers.
-func sameShape(a, b string) bool {
-	for a != "" && b != "" {
-		if isDigit(a[0]) && isDigit(b[0]) {
-			for a != "" && isDigit(a[0]) {
-				a = a[1:]
-			}
-			for b != "" && isDigit(b[0]) {
-				b = b[1:]
-			}
-		} else if a[0] != b[0] {
-			return false
-		} else {
-			a, b = a[1:], b[1:]
-		}
-	}
-	return a == b
-}
-
-func isChainLink(access *graph.Access, url string, links site.Links) bool {
-	alike := 0
-	for link := range links.All() {
-		if sameShape(url, access.URL(link.To)) {
-			alike++
-		}
-		if alike > maxChainLinks {
-			return false
-		}
-	}
-	return true
+	return c.peek(ctx, r)
 }
 
 func repeatsFolders(path string) bool {

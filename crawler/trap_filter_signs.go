@@ -32,11 +32,11 @@ type facetCounts struct {
 	nameSets     int
 }
 
-func countFacets(access *graph.Access, ids []site.ID) facetCounts {
+func (g *filterGuard) countFacets(access *graph.Access, ids []site.ID) facetCounts {
 	counts := facetCounts{values: map[string]int{}, urls: map[string]int{}}
 	seen, nameSets := map[weburl.Facet]bool{}, map[string]bool{}
 	for _, id := range ids {
-		base, facets := weburl.Facets(access.URL(id))
+		base, facets := g.facets(access.URL(id))
 		seen[weburl.Facet{Value: base}] = true
 		names := ""
 		for _, facet := range facets {
@@ -53,30 +53,30 @@ func countFacets(access *graph.Access, ids []site.ID) facetCounts {
 	return counts
 }
 
-// findFilter returns the names of the facets that multiply, or nil. Combined is the URLs known, and sample some that were requested.
-func findFilter(access *graph.Access, bot int, combined, sample []site.ID) []string {
-	counts := countFacets(access, combined)
+// findFilter returns the names of the facets that multiply, going by the URLs known and the sample's links, or nil.
+func (g *filterGuard) findFilter(access *graph.Access) []string {
+	counts := g.countFacets(access, g.combined)
 	var pages []site.ID
 	names, hasList := map[string]bool{}, false
-	for _, id := range sample {
-		if menu := readMenu(access, id, bot); menu.multiplies(counts) {
+	for _, id := range g.sample {
+		if menu := g.readMenu(access, id); menu.multiplies(counts) {
 			pages, hasList = append(pages, id), hasList || menu.growsList
 			for name := range menu.options {
 				names[name] = true
 			}
 		}
 	}
-	// Each book's first chapter links to the other first chapters, but there the chapter is the same on all such pages.
-	varied, onPages := 0, countFacets(access, pages)
+	// Two facets must vary among those pages. A first chapter may link to that of every other book, but no later chapter does.
+	varied, onPages := 0, g.countFacets(access, pages)
 	for name := range names {
 		if onPages.values[name] > 1 || onPages.urls[name] > 0 && onPages.urls[name] < len(pages) {
 			varied++
 		}
 	}
-	if len(pages) >= max(minFilterPages, len(sample)/3) && (varied > 1 || hasList) {
+	if len(pages) >= max(minFilterPages, len(g.sample)/3) && (varied > 1 || hasList) {
 		return slices.Sorted(maps.Keys(names))
 	}
-	return counts.freelyCombined(len(combined))
+	return counts.freelyCombined(len(g.combined))
 }
 
 // freelyCombined finds filters whose pages show no menu: a few values make very many URLs.
@@ -90,7 +90,7 @@ func (c facetCounts) freelyCombined(urls int) (names []string) {
 			names = append(names, name)
 		}
 	}
-	// So do three levels of a tree, but those come in one order, and so make no more sets of names than there are names.
+	// Three levels of a tree also make many URLs from few values. But a level needs those above it, so they make few sets of names.
 	if len(names) > 2 && c.nameSets <= len(c.values) {
 		return nil
 	}
@@ -104,21 +104,21 @@ type menu struct {
 	growsList bool           // one adds an item, as from color=red to color=red,blue
 }
 
-func readMenu(access *graph.Access, id site.ID, bot int) menu {
-	base, chosen := weburl.Facets(access.URL(id))
+func (g *filterGuard) readMenu(access *graph.Access, id site.ID) menu {
+	base, chosen := g.facets(access.URL(id))
 	m := menu{chosen: chosen, options: map[string]int{}}
-	answer, found := access.AnswerFor(id, bot)
+	answer, found := access.AnswerFor(id, g.bots.First())
 	if !found {
 		return m
 	}
 	for link := range access.Links(answer).All() {
-		linkBase, facets := weburl.Facets(access.URL(link.To))
+		linkBase, facets := g.facets(access.URL(link.To))
 		if linkBase != base || link.Kind != site.Anchor {
 			continue
 		}
 		if old, changed, isOne := soleChange(chosen, facets); isOne {
 			m.options[changed.Name]++
-			m.growsList = m.growsList || !changed.InPath() && old.Value != "" && changed.Items() == old.Items()+1 && sharesItems(old, changed)
+			m.growsList = m.growsList || !weburl.InPath(changed.Name) && old.Value != "" && changed.Items() == old.Items()+1 && sharesItems(old, changed)
 		}
 	}
 	return m
@@ -162,7 +162,7 @@ func (m menu) multiplies(counts facetCounts) bool {
 			widest = facet.Name
 		}
 	}
-	// The facet with the most values may be the pages' id. But no page links to half of all ids.
+	// The facet with the most values may be the pages' id, so it does not count unless this page offers half of its values.
 	listsAll := 2*m.options[widest] >= counts.values[widest] && offered >= minCombinations
 	return free > 1 && (listsAll || combinations > maxVariants*float64(counts.values[widest]))
 }

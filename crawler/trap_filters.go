@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -20,16 +21,20 @@ const (
 	maxStoppedByFilters = 50_000
 )
 
-// mayBeFilter reports whether a link combines facets, or gives its own page a query.
+// mayBeFilter reports whether a link combines facets, may do so in its path, or gives its own page a query.
 func mayBeFilter(source, url string) bool {
-	base, facets := weburl.Facets(url)
-	if len(facets) != 1 {
-		return len(facets) > 1
+	base, facets := weburl.Facets(url, nil)
+	if isCombination(facets) || len(facets) == 1 && !weburl.InPath(facets[0].Name) && withoutQuery(source) == base {
+		return true
 	}
-	if facets[0].InPath() {
-		return false
+	if path := withoutQuery(url); path != url {
+		_, facets = weburl.Facets(path, nil)
 	}
-	return facets[0].Items() > 1 || withoutQuery(source) == base
+	return len(facets) > 1 || weburl.HasFolderPairs(url)
+}
+
+func isCombination(facets []weburl.Facet) bool {
+	return len(facets) > 1 || len(facets) == 1 && facets[0].Items() > 1
 }
 
 // filterGuard lets URLs with facets through in growing batches, and looks between them for filters that multiply.
@@ -40,9 +45,10 @@ type filterGuard struct {
 	// combined is the URLs that combine facets, apart from those of the filters found. Of them, sample has the last let through.
 	combined, sample []site.ID
 	filters          [][]string // the names of each one's facets
+	pathNames        []string   // the facets that the site is known to write in its paths
 
 	passed, stopped int
-	nextLook        int // the value of passed at which to look again
+	nextSearch      int // the value of passed at which to search for a filter again
 }
 
 // waitingURL is ordered by a hash of the URL, which spreads a batch over the site and is the same in each run.
@@ -52,21 +58,27 @@ type waitingURL struct {
 }
 
 // passFilters adds tasks to those that wait, and returns the ones to request now.
-func (f *frontier) passFilters(tasks []task) (passed []task) {
-	tasks = mergeTasks(tasks)
-	for _, t := range tasks {
-		f.traps.splitFilters(t.bots)
-	}
-	for _, g := range f.traps.filters {
+func (c *crawler) passFilters(ctx context.Context, tasks []task) (passed []task) {
+	var guards []*filterGuard
+	c.shared.with(func(f *frontier) {
+		tasks = mergeTasks(tasks)
 		for _, t := range tasks {
-			if t.bots.Overlaps(g.bots) {
-				g.add(t, f.URL(t.id))
-			}
+			f.traps.splitFilters(t.bots)
 		}
-		g.look(f)
-		passed = append(passed, g.nextBatch(f)...)
+		guards = f.traps.filters
+		for _, g := range guards {
+			passed = append(passed, g.add(f, tasks)...)
+		}
+	})
+	for _, g := range guards {
+		c.searchForFilter(ctx, g)
 	}
-	slices.SortStableFunc(passed, func(a, b task) int { return cmp.Compare(f.URL(a.id), f.URL(b.id)) })
+	c.shared.with(func(f *frontier) {
+		for _, g := range guards {
+			passed = append(passed, g.nextBatch(f)...)
+		}
+		slices.SortStableFunc(passed, func(a, b task) int { return cmp.Compare(f.URL(a.id), f.URL(b.id)) })
+	})
 	return mergeTasks(passed)
 }
 
@@ -78,22 +90,55 @@ func (g *trapGuard) splitFilters(bots site.BotSet) {
 		}
 		split := *old
 		split.bots, old.bots = old.bots.And(bots), old.bots.Without(bots)
-		split.waiting, split.sample = slices.Clone(old.waiting), slices.Clone(old.sample)
-		split.combined, split.filters = slices.Clone(old.combined), slices.Clone(old.filters)
+		split.waiting, split.sample, split.combined = slices.Clone(old.waiting), slices.Clone(old.sample), slices.Clone(old.combined)
+		split.filters, split.pathNames = slices.Clone(old.filters), slices.Clone(old.pathNames)
 		g.filters = append(g.filters, &split)
 	}
 }
 
-func isCombination(facets []weburl.Facet) bool {
-	return len(facets) > 1 || len(facets) == 1 && facets[0].Items() > 1
+func (g *filterGuard) facets(url string) (base string, facets []weburl.Facet) {
+	return weburl.Facets(url, g.pathNames)
 }
 
-func (g *filterGuard) add(t task, url string) {
-	g.waiting = append(g.waiting, waitingURL{t, xxhash.Sum64String(url)})
-	_, facets := weburl.Facets(url)
-	if _, choices := g.filterOf(facets); choices == 0 && isCombination(facets) {
-		g.combined = append(g.combined, t.id)
+// add makes those of the tasks wait that are for the guard's bots and have facets. It returns those that have none.
+func (g *filterGuard) add(f *frontier, tasks []task) (plain []task) {
+	for _, t := range tasks {
+		if t.bots.Overlaps(g.bots) {
+			g.learnPathNames(weburl.FolderPairNames(f.URL(t.id), func(url string) bool { return f.hasMet(url, g.bots) }))
+		}
 	}
+	for _, t := range tasks {
+		if !t.bots.Overlaps(g.bots) {
+			continue
+		}
+		t.bots = g.bots
+		_, facets := g.facets(f.URL(t.id))
+		if len(facets) == 0 {
+			plain = append(plain, t)
+			continue
+		}
+		g.waiting = append(g.waiting, waitingURL{t, xxhash.Sum64String(f.URL(t.id))})
+		if g.isUnexplained(facets) {
+			g.combined = append(g.combined, t.id)
+		}
+	}
+	slices.SortFunc(g.waiting, func(a, b waitingURL) int { return cmp.Compare(a.order, b.order) })
+	return plain
+}
+
+// learnPathNames keeps the list sorted, as weburl.Facets needs it.
+func (g *filterGuard) learnPathNames(names []string) {
+	for _, name := range names {
+		if at, known := slices.BinarySearch(g.pathNames, name); !known && weburl.InPath(name) {
+			g.pathNames = slices.Insert(g.pathNames, at, name)
+		}
+	}
+}
+
+// hasMet reports whether a link has led any of the bots to a URL.
+func (f *frontier) hasMet(url string, bots site.BotSet) bool {
+	id := f.Find(url)
+	return id != 0 && f.reach.At(id).Or(f.traps.suspected.Get(id)).Overlaps(bots)
 }
 
 // filterOf returns the known filter of which a URL makes the most choices.
@@ -106,26 +151,51 @@ func (g *filterGuard) filterOf(facets []weburl.Facet) (names []string, choices i
 	return names, choices
 }
 
-// look searches for one more filter, whenever a quarter more URLs have been let through.
-func (g *filterGuard) look(f *frontier) {
-	if len(g.combined) < minFilterURLs || g.passed < g.nextLook {
-		return
+// isUnexplained reports whether facets are a combination that has no part in a known filter.
+func (g *filterGuard) isUnexplained(facets []weburl.Facet) bool {
+	_, choices := g.filterOf(facets)
+	return choices == 0 && isCombination(facets)
+}
+
+// searchForFilter looks for one more filter, whenever a quarter more URLs have been let through.
+// If the pages that were read show none, it explores the space behind one of the waiting URLs.
+func (c *crawler) searchForFilter(ctx context.Context, g *filterGuard) {
+	var names []string
+	var unexplored string
+	c.shared.with(func(f *frontier) {
+		if len(g.combined) < minFilterURLs || g.passed < g.nextSearch {
+			return
+		}
+		g.nextSearch = g.passed + g.passed/4
+		names = g.findFilter(f.Access)
+		if f.admitted[g.bots.First()] >= f.Run.Settings.MaxURLs {
+			return // no more requests may be made
+		}
+		for _, t := range g.waiting {
+			if _, facets := g.facets(f.URL(t.id)); g.isUnexplained(facets) {
+				unexplored = f.URL(t.id)
+				break
+			}
+		}
+	})
+	if names == nil && unexplored != "" {
+		names = c.unboundedFacets(ctx, g, unexplored)
 	}
-	g.nextLook = g.passed + g.passed/4
-	names := findFilter(f.Access, g.bots.First(), g.combined, g.sample)
 	if names == nil {
 		return
 	}
-	g.filters, g.sample = append(g.filters, names), nil
-	g.combined = slices.DeleteFunc(g.combined, func(id site.ID) bool {
-		_, facets := weburl.Facets(f.URL(id))
-		return weburl.Choices(facets, names) > 0
+	c.shared.with(func(f *frontier) {
+		g.filters, g.sample = append(g.filters, names), nil
+		g.learnPathNames(names)
+		g.combined = slices.DeleteFunc(g.combined, func(id site.ID) bool {
+			_, facets := g.facets(f.URL(id))
+			return !g.isUnexplained(facets)
+		})
 	})
 }
 
 // nextBatch stops the waiting URLs that combine a filter's facets, and takes a share of the rest.
 func (g *filterGuard) nextBatch(f *frontier) (batch []task) {
-	slices.SortFunc(g.waiting, func(a, b waitingURL) int { return cmp.Compare(a.order, b.order) })
 	size, full := max(firstFilterBatch, g.passed/2), g.stopped > maxStoppedByFilters
 	singles := max(firstFilterBatch, g.passed/8) // fewer, since each is known to link to many more
 	waiting := g.waiting
@@ -136,7 +206,7 @@ func (g *filterGuard) nextBatch(f *frontier) (batch []task) {
 			break
 		}
 		t.bots = g.bots
-		_, facets := weburl.Facets(f.URL(t.id))
+		_, facets := g.facets(f.URL(t.id))
 		names, choices := g.filterOf(facets)
 		switch {
 		case choices > 1 || choices == 1 && full:
@@ -148,7 +218,7 @@ func (g *filterGuard) nextBatch(f *frontier) (batch []task) {
 		default:
 			batch = append(batch, t.task)
 			singles -= choices
-			if choices == 0 && isCombination(facets) {
+			if g.isUnexplained(facets) {
 				g.sample = append(g.sample, t.id)
 			}
 		}

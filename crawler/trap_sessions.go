@@ -28,8 +28,7 @@ type metPage struct {
 type sessionPlace struct{ path, name string }
 
 func sessionPlaceOf(bare, name string) sessionPlace {
-	path, _, _ := strings.Cut(bare, "?")
-	return sessionPlace{path, name}
+	return sessionPlace{withoutQuery(bare), name}
 }
 
 func newSessionGuard() sessionGuard {
@@ -88,7 +87,7 @@ func (c *crawler) testSession(ctx context.Context, test sessionTest) {
 
 // showsSession looks for either sign: the linking page gives a new id when it is asked again, or two ids have the same text.
 func (c *crawler) showsSession(ctx context.Context, test sessionTest) bool {
-	source, _ := c.preview(ctx, test.source, test.bots)
+	source := c.peekAs(ctx, test.source, test.bots)
 	linksToPage := slices.ContainsFunc(source.links, func(link string) bool {
 		bare, _, found := weburl.CutSessionID(link)
 		return found && bare == test.bare
@@ -96,11 +95,11 @@ func (c *crawler) showsSession(ctx context.Context, test sessionTest) bool {
 	if linksToPage && !slices.Contains(source.links, test.second) {
 		return true
 	}
-	first, _ := c.preview(ctx, test.first, test.bots)
+	first := c.peekAs(ctx, test.first, test.bots)
 	if first.Fingerprint == 0 {
 		return false
 	}
-	second, _ := c.preview(ctx, test.second, test.bots)
+	second := c.peekAs(ctx, test.second, test.bots)
 	return first.Fingerprint == second.Fingerprint
 }
 

@@ -3,6 +3,7 @@ package crawler
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -45,6 +46,36 @@ func choosing(values int, names ...string) func(*http.Request) st.Reply {
 			})...)
 		}
 		return linksTo(hrefs...)
+	}
+}
+
+// choosingInPath is choosing for a site that writes /shop/name/value/name/value, in the order in which they were chosen.
+func choosingInPath(values int, names ...string) func(*http.Request) st.Reply {
+	return func(r *http.Request) st.Reply {
+		var hrefs []string
+		for _, name := range names {
+			before, after, _ := strings.Cut("/shop"+strings.TrimPrefix(strings.TrimSuffix(r.URL.Path, "/"), "/shop")+"/", "/"+name+"/")
+			_, after, _ = strings.Cut(after, "/")
+			hrefs = append(hrefs, series(values, func(i int) string {
+				return fmt.Sprintf("%s/%s/%d/%s", strings.TrimSuffix(before, "/"), name, i, after)
+			})...)
+		}
+		return linksTo(hrefs...)
+	}
+}
+
+// randomPairs links to 200 URLs of a space that has no end.
+func randomPairs(*http.Request) st.Reply {
+	return linksTo(series(200, func(int) string { return fmt.Sprintf("?view=list&from=%d&to=%d", rand.Int32(), rand.Int32()) })...)
+}
+
+// catalogue has 7,000 products, each of which links to those that next gives.
+func catalogue(links int, next func(id, link int) int) func(*http.Request) st.Reply {
+	return func(r *http.Request) st.Reply {
+		return linksTo(series(links, func(link int) string {
+			id := min(7000, next(param(r, "id"), link))
+			return fmt.Sprintf("?cat=%d&id=%d", id%100, id)
+		})...)
 	}
 }
 
@@ -101,7 +132,17 @@ func TestFiltersAreNamedAndRealPagesAreNot(t *testing.T) {
 			return linksTo(append(series(200, func(i int) string { return fmt.Sprintf("/color-%d/size-%d/", i, size) }),
 				series(200, func(i int) string { return fmt.Sprintf("/color-%d/size-%d/", color, i) })...)...)
 		}, "/color- /size-"},
+		"folders in any order": {choosingInPath(12, "farbe", "marke", "stoff"), "/farbe/ /marke/ /stoff/"},
+		"values without end":   {randomPairs, "from to"},
 
+		"a catalogue that is a tree": {catalogue(100, func(id, link int) int { return 100*id + link + 1 }), ""},
+		"related products":           {catalogue(30, func(id, link int) int { return rand.New(rand.NewPCG(uint64(id), uint64(link))).IntN(7000) }), ""},
+		"versions of a manual": {func(r *http.Request) st.Reply {
+			var version, page int
+			_, _ = fmt.Sscanf(r.URL.Path, "/docs/%d/guide/%d", &version, &page)
+			return linksTo(append(series(75, func(i int) string { return fmt.Sprintf("/docs/%d/guide/%d", i, page) }),
+				series(75, func(i int) string { return fmt.Sprintf("/docs/%d/guide/%d", version, i) })...)...)
+		}, ""},
 		"a small filter": {choosing(20, "color", "size"), ""},
 		"versions of each page": {func(r *http.Request) st.Reply {
 			id, version := param(r, "id"), param(r, "v")
@@ -126,6 +167,20 @@ func TestFiltersAreNamedAndRealPagesAreNot(t *testing.T) {
 			assert.Less(t, r.Len(), 100_000)
 		})
 	}
+}
+
+func TestAVastSpaceWithNoPageForMadeUpValuesIsNoTrap(t *testing.T) {
+	t.Parallel()
+	var madeUp atomic.Int32
+	r := run(t, serveGenerated(t, func(r *http.Request) st.Reply {
+		if param(r, "from") > math.MaxInt32 {
+			madeUp.Add(1)
+			return st.Status(http.StatusNotFound)
+		}
+		return randomPairs(r)
+	}).URL, func(s *site.Settings, _ *Options) { s.MaxURLs = 210 })
+	assert.NotZero(t, madeUp.Load())
+	assert.Zero(t, r.trapped())
 }
 
 func TestAFilterStopsABotAtTheSameURLsInEachCrawl(t *testing.T) {

@@ -27,7 +27,7 @@ func crawled() *edit.Site {
 }
 
 func block(file *robots.File, name, pattern string) *edit.Edit {
-	return edit.AddRules(file, file.Named(name), []string{name}, "Disallow: "+pattern)
+	return edit.AddRules(file, file.Named(name).Groups, []string{name}, "Disallow: "+pattern)
 }
 
 func TestTheAdviceSaysWhatAnEditOpens(t *testing.T) {

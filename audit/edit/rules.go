@@ -17,11 +17,11 @@ var (
 	moreLines = lang.Counted("%[2]s\n(and %[1]d more line)", "%[2]s\n(and %[1]d more lines)", "%[2]s\n（另有 %[1]d 行）")
 )
 
-// AddRules returns the edit that adds lines to a policy, for the User-agent values that lead to it.
-// They go into one of its groups or, if other bots share each of those, into a new one.
-func AddRules(file *robots.File, policy *robots.Policy, agents []string, lines ...string) *Edit {
+// AddRules returns the edit that adds lines for some User-agent values.
+// They go into one of the given groups or, if other bots share each of those, into a new one.
+func AddRules(file *robots.File, groups []*robots.Group, agents []string, lines ...string) *Edit {
 	meant := AgentsNamed(agents...)
-	for _, group := range policy.Groups {
+	for _, group := range groups {
 		if meant.hasAll(group) {
 			return Insert(file, meant, After, endOfAgents(file, group), lines...)
 		}

@@ -118,7 +118,7 @@ func (w *WildcardRules) Copy(lines []*robots.Line, named *robots.Policy, agents 
 	if len(texts) == 0 {
 		return &edit.Edit{File: w.file.Parsed, Refusal: leaveUncopied.With(lines[0].Number, lines[0].Text)}
 	}
-	e := edit.AddRules(w.file.Parsed, named, agents, texts...)
+	e := edit.AddRules(w.file.Parsed, named.Groups, agents, texts...)
 	// Images and videos are often kept in folders that * blocks, and their bots let in on purpose.
 	// A copied rule could also outweigh a short exception such as Allow: /*.css.
 	allowsAssets := func(rule *robots.Line) bool {

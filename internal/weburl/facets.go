@@ -6,12 +6,20 @@ import (
 	"strings"
 )
 
-// Facet is a choice that a URL makes: a query parameter, or a path segment such as /color-red.
-// The name of a segment keeps its slash and separator, as in "/color-".
+// Facet is a choice that a URL makes: a query parameter, a path segment such as /color-red, or two folders such as /color/red.
+// In a path, the name keeps its slash and separator, as in "/color-" and "/color/".
 type Facet struct{ Name, Value string }
 
-// InPath reports whether the facet is a path segment.
-func (f Facet) InPath() bool { return strings.HasPrefix(f.Name, "/") }
+// InPath reports whether a facet's name is that of one in the path.
+func InPath(name string) bool { return strings.HasPrefix(name, "/") }
+
+// Mark returns the text that comes before a facet's value in a URL.
+func Mark(name string) string {
+	if InPath(name) {
+		return name
+	}
+	return name + "="
+}
 
 var itemSeparators = strings.NewReplacer("|", ",", "+", ",", "%2C", ",", "%7C", ",")
 
@@ -31,7 +39,10 @@ var pagingAndLanguage = wordSet("page paged pg pageno pagenum start offset lang 
 
 // Facets splits a normalised URL into its facets and the rest of its path, origin included.
 // The values of a repeated name are joined by commas.
-func Facets(normal string) (base string, facets []Facet) {
+//
+// Any two folders look like /color/red, so they are a facet only if the name is in pathNames, which must be sorted.
+// The same goes for a segment like /color-red when the URL has a query.
+func Facets(normal string, pathNames []string) (base string, facets []Facet) {
 	add := func(key string, facet Facet) {
 		i := slices.IndexFunc(facets, func(f Facet) bool { return f.Name == facet.Name })
 		if i >= 0 {
@@ -40,24 +51,90 @@ func Facets(normal string) (base string, facets []Facet) {
 			facets = append(facets, facet)
 		}
 	}
+	isKnown := func(name string) bool {
+		_, found := slices.BinarySearch(pathNames, name)
+		return found
+	}
 	base, query, _ := strings.Cut(normal, "?")
+	if query == "" || len(pathNames) > 0 {
+		folders := foldersOf(base)
+		base = Origin(normal)
+		for i := 0; i < len(folders); i++ {
+			folder := folders[i]
+			end := strings.IndexFunc(folder, func(r rune) bool { return r < 'a' || r > 'z' })
+			switch {
+			case len(pathNames) > 0 && i+1 < len(folders) && isKnown("/"+folder+"/"):
+				i++
+				add(folder, Facet{"/" + folder + "/", folders[i]})
+			case end > 0 && end < len(folder)-1 && strings.IndexByte("-_:=", folder[end]) >= 0 && (query == "" || isKnown("/"+folder[:end+1])):
+				add(folder[:end], Facet{"/" + folder[:end+1], folder[end+1:]})
+			default:
+				base += "/" + folder
+			}
+		}
+	}
 	if query != "" {
 		for pair := range strings.SplitSeq(query, "&") {
 			name, value, _ := strings.Cut(pair, "=")
 			add(name, Facet{strings.TrimLeft(name, "/"), value})
 		}
-		return base, facets
-	}
-	base = Origin(normal)
-	for segment := range strings.SplitSeq(strings.Trim(Path(normal), "/"), "/") {
-		end := strings.IndexFunc(segment, func(r rune) bool { return r < 'a' || r > 'z' })
-		if end > 0 && end < len(segment)-1 && strings.IndexByte("-_:=", segment[end]) >= 0 {
-			add(segment[:end], Facet{"/" + segment[:end+1], segment[end+1:]})
-		} else {
-			base += "/" + segment
-		}
 	}
 	return base, facets
+}
+
+func foldersOf(withoutQuery string) []string {
+	return strings.Split(strings.Trim(Path(withoutQuery), "/"), "/")
+}
+
+// HasFolderPairs reports whether a path could be read as two names in a row, each with its value, as in /color/red/size/m.
+func HasFolderPairs(normal string) bool {
+	path, _, _ := strings.Cut(normal, "?")
+	if strings.Count(Path(path), "/") < 4 {
+		return false
+	}
+	folders := foldersOf(path)
+	for i := range folders {
+		if startsTwoPairs(folders[i:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func startsTwoPairs(folders []string) bool {
+	return len(folders) >= 4 && mayNameFacet(folders[0]) && mayNameFacet(folders[2])
+}
+
+// mayNameFacet is false for numbers, files, paging, and languages or versions such as en and v2.
+func mayNameFacet(folder string) bool {
+	isLetter := func(c byte) bool { return c|0x20-'a' < 26 }
+	return folder != "" && isLetter(folder[0]) && !strings.Contains(folder, ".") && !pagingAndLanguage[folder] &&
+		(len(folder) != 2 || !isLetter(folder[1]) && folder[0] != 'v')
+}
+
+var filterWords = wordSet("color colour size brand price material style rating sort order filter min max")
+
+// FolderPairNames returns the names of the facets that a path writes as /color/red/size/m. They are told from the levels
+// of a tree by a word that filters use, or by the site's other URLs: it has this one without the first pair, or with the two swapped.
+func FolderPairNames(normal string, exists func(url string) bool) (names []string) {
+	if !HasFolderPairs(normal) {
+		return nil
+	}
+	path, _, _ := strings.Cut(normal, "?")
+	folders := strings.Split(Path(path), "/")
+	for i := range folders {
+		if !startsTwoPairs(folders[i:]) || folders[i+3] == "" {
+			continue
+		}
+		existsWith := func(pairs ...[]string) bool {
+			return exists(Origin(path) + strings.Join(slices.Concat(folders[:i], slices.Concat(pairs...), folders[i+4:]), "/"))
+		}
+		first, second := folders[i:i+2], folders[i+2:i+4]
+		if filterWords[first[0]] || filterWords[second[0]] || existsWith(second) || !slices.Equal(first, second) && existsWith(second, first) {
+			names = append(names, "/"+first[0]+"/", "/"+second[0]+"/")
+		}
+	}
+	return names
 }
 
 // Choices counts the items that the facets with the given names choose.
@@ -68,24 +145,6 @@ func Choices(facets []Facet, names []string) (count int) {
 		}
 	}
 	return count
-}
-
-var sessionParameter = regexp.MustCompile(`(?i)[?&;](phpsessid|jsessionid|sid|oscsid|zenid|sess(?:ion)?_?id)=[\w.%-]{16,}`)
-
-// CutSessionID finds a parameter that may hold a session id, and returns its name and the URL without it.
-func CutSessionID(normal string) (bare, name string, found bool) {
-	if !strings.Contains(normal, "d=") && !strings.Contains(normal, "D=") { // much quicker than the expression
-		return normal, "", false
-	}
-	at := sessionParameter.FindStringSubmatchIndex(normal)
-	if at == nil {
-		return normal, "", false
-	}
-	before, after := normal[:at[0]], normal[at[1]:]
-	if normal[at[0]] == '?' && after != "" {
-		after = "?" + after[1:]
-	}
-	return before + after, normal[at[2]:at[3]], true
 }
 
 var digits = regexp.MustCompile(`\d+`)
