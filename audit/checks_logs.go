@@ -95,7 +95,7 @@ func (f *Finding) IsAboutWholeSite() bool { return f.subject == wholeSite && f.C
 
 func botGotErrors(p *pass) {
 	for bot, bots := range p.loggedBots(p.All) {
-		if latest, found := p.keptOutEverywhere(bot); found {
+		if latest, found := p.keptOutEverywhere(bot); found && !p.Inspection {
 			p.addFor(bots, Finding{id: p.startPageOf(bot), subject: wholeSite, Evidence: hitEvidence(latest), message: refusedEverywhere.With()})
 			continue
 		}
@@ -151,7 +151,7 @@ func botStoppedComing(p *pass) {
 	const week, fewestVisits, silence = 7, 3, 2
 	for bot, bots := range p.loggedBots(p.All.Without(p.BlockedAtStart())) {
 		came := p.logs.Of(p.Run.Bots[bot]).Days
-		if p.Run.Bots[bot].Purpose != robots.Search || len(came) == 0 {
+		if p.Run.Bots[bot].Purpose != robots.Search || len(came) == 0 || p.Inspection {
 			continue
 		}
 		last := came[len(came)-1]
@@ -211,8 +211,10 @@ func (v *view) searching(yield func(int, site.BotSet) bool) {
 
 func noindexNotSeenYet(p *pass) {
 	for bot, bots := range p.searching {
+		origins := p.originsVisited(bot)
 		for _, change := range p.logs.NewNoindex {
-			if !p.logs.CameSince(change.URL, bot, change.Since) && !p.logs.IsStaleAt(p.Run.Started) && p.isPageInScope(change.URL) {
+			couldShow := origins[weburl.Origin(p.URL(change.URL))] && !p.logs.IsStaleAt(p.Run.Started)
+			if couldShow && !p.logs.CameSince(change.URL, bot, change.Since) && p.isPageInScope(change.URL) {
 				p.addFor(bots.And(change.Bots).And(p.Allowed(change.URL)), Finding{id: change.URL, Evidence: "no hit since " + minute(change.Since.Time())})
 			}
 		}
@@ -239,9 +241,9 @@ func logOrphan(p *pass) {
 // If that is most of them and the logs are short, it shows only that they are, and tooShort is set.
 func (v *view) unvisited(bot int) (ids []site.ID, tooShort bool) {
 	const week = 7
-	listed := 0
+	listed, origins := 0, v.originsVisited(bot)
 	for id := range v.IDs() {
-		if v.listed.Get(id).Has(bot) && v.index(id, bot) == Indexable {
+		if v.listed.Get(id).Has(bot) && origins[weburl.Origin(v.URL(id))] && v.index(id, bot) == Indexable {
 			listed++
 			if v.logs.HitsAt(id, bot).Count == 0 {
 				ids = append(ids, id)

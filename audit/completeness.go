@@ -112,7 +112,7 @@ func (v *view) countPages() []pageCounts {
 				continue
 			}
 			hasContent = hasContent || answer.HasContent() && answer.RenderError == ""
-			for bot := range answer.Bots.All() {
+			for bot := range answer.Bots.Without(v.LedByLogs(id)).All() {
 				v.countPage(&counts[bot], answer, bot)
 			}
 		}

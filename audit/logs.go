@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"botaudit/audit/lang"
+	"botaudit/internal/weburl"
 	"botaudit/site"
 )
 
@@ -59,7 +60,16 @@ func (l *logView) logsAreMostlyUnread() bool { return 10*l.logs.Unread > l.logs.
 
 // isOnlyLogged reports whether a bot's hit is all that is known of a page.
 func (v *view) isOnlyLogged(id site.ID) bool {
-	return !v.logged.Get(id).IsEmpty() && !v.isPage(id) && v.usingResource(id).IsEmpty() && !v.Excludes(v.URL(id))
+	return !v.logged.Get(id).IsEmpty() && !v.isPage(id) && v.usingResource(id).IsEmpty() && !v.Inspection && !v.Excludes(v.URL(id))
+}
+
+// originsVisited leaves out an origin whose requests may be in other logs.
+func (v *view) originsVisited(bot int) map[string]bool {
+	origins := map[string]bool{}
+	for hits := range v.hitsOf(bot) {
+		origins[weburl.Origin(v.urlOf(hits))] = true
+	}
+	return origins
 }
 
 // NeedsLogs reports whether the check judges the access logs.

@@ -331,3 +331,46 @@ func TestAFindingFromTheLogsIsNotFixedByTheirAbsence(t *testing.T) {
 	assert.Equal(t, []diff.Change{diff.NotRechecked}, changeAfter("/"))
 	assert.Equal(t, []diff.Change{diff.Fixed}, changeAfter("/a"))
 }
+
+func TestOldURLsInTheLogsLeaveTheRunComplete(t *testing.T) {
+	for name, answer := range map[string]sitetest.Reply{
+		"failing": status(500), "closed": status(403), "sent to a login": redirect("/login"), "one page": sitetest.SamePage("", "We have moved our catalogue."),
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := serveLogged(t, routes{"*": answer, "/robots.txt": text(""), "/sitemap.xml": status(404)})
+			for i := range 30 {
+				s.hit(5*days, 200, fmt.Sprint("/old/", i))
+			}
+			a := s.crawl(0)
+			assert.NotEmpty(t, s.Requests("/old/7"))
+			assert.Empty(t, a.Summary.Incomplete)
+		})
+	}
+}
+
+func TestAScannersGuessesAreNotRepeatedOnASiteThatServesAnyURL(t *testing.T) {
+	s := serveLogged(t, routes{"*": plain, sitetest.MadeUp: plain})
+	s.hit(1, 200, "/phpinfo.php")
+	s.crawl(0)
+	assert.Empty(t, s.Requests("/phpinfo.php"))
+	s.verifies = true
+	s.crawl(0)
+	assert.Len(t, s.Requests("/phpinfo.php"), 1)
+}
+
+func TestLogsOfOneHostSayNothingOfAnother(t *testing.T) {
+	other := sitetest.Serve(t, routes{"/p": plain})
+	s := serveLogged(t, routes{"/sitemap.xml": sitemap("/", "/a", other.URL+"/p")})
+	s.hit(1, 200, "/", "/a")
+	a := s.crawl(0, func(s *site.Settings) { s.AllowHosts = []string{other.URL} })
+	require.NotEmpty(t, other.Requests("/p"))
+	assert.Empty(t, found(a, "sitemap-url-not-visited"))
+}
+
+func TestLogsDoNotHideAStandInPage(t *testing.T) {
+	s := serveLogged(t, routes{"/": linking("/0", "/1", "/2", "/3", "/4", "/5"), "*": plain})
+	s.hit(30, 200, "/0", "/1", "/2", "/3", "/4", "/5")
+	placeholder := sitetest.SamePage("", "Our new shop opens in spring.")
+	s.Change(routes{"/": placeholder, "*": placeholder})
+	assert.Contains(t, s.crawl(0).Summary.Incomplete, site.StandInPage)
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"botaudit/internal/weburl"
 	"botaudit/site"
@@ -21,6 +22,7 @@ func (c *crawler) followLogs(ctx context.Context, admitted site.BotSet) {
 	// No worker runs now, so a copy that shares the crawl's records can be read without the lock.
 	var readOnly site.Crawl
 	c.shared.with(func(f *frontier) { readOnly = *f.crawl })
+	readOnly.Finished = time.Now()
 	logs := c.options.Logs(ctx, &readOnly)
 	var pages []site.Arrival
 	c.shared.with(func(f *frontier) {
@@ -51,10 +53,12 @@ func (f *frontier) loggedPages(admitted site.BotSet) (pages []site.Arrival) {
 			trapped[weburl.Shape(f.URL(id))] = true
 		}
 	}
+	spot := f.crawl.SpotChecks
+	servesAnyURL := spot != nil && spot.Opening != nil && spot.Opening.HasContent()
 	for _, hits := range f.crawl.Logs.Hits {
 		url, last := f.URL(hits.URL), hits.Latest[0]
-		// A scanner takes a bot's name too. What it asked for in vain is not asked again, since that could get the audit banned.
-		isWorthAsking := last.Served() || last.Verified && last.KeptOut()
+		// A scanner takes a bot's name too, and to repeat its guesses could get the audit banned.
+		isWorthAsking := last.Served() && (last.Verified || !servesAnyURL)
 		if hits.URL == 0 || !isWorthAsking || weburl.LooksLikeFile(url) || f.Excludes(url) {
 			continue
 		}

@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +28,9 @@ func configFile(cmd *cobra.Command) (config.File, error) {
 func (c *console) layered(cmd *cobra.Command, configured config.Settings) (config.Settings, error) {
 	environment, err := config.FromEnvironment("db", "basic-auth", "header", "cookie")
 	s := config.Merge(environment, configured, c.flags.GivenIn(cmd.Flags()))
+	if len(s.Logs) == 0 && slices.ContainsFunc(config.LogFlags, cmd.Flags().Changed) {
+		return s, errors.New("log-format, bot-ranges and verify-bots apply to logs as they are read; add --logs")
+	}
 	return s, cmp.Or(err, s.Validate())
 }
 

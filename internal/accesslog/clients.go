@@ -21,8 +21,8 @@ type clients struct {
 type client struct {
 	addr    netip.Addr
 	isProxy bool // or no address at all
-	// carriesOtherBots says that it sent a bot's User-Agent that botaudit does not.
-	carriesOtherBots bool
+	// Of its hits, others have a User-Agent that botaudit does not send.
+	hits, others int
 	*traffic
 }
 
@@ -137,8 +137,9 @@ func (o *ownCrawls) learn(request madeUp) (isNews bool) {
 			}
 		}
 	}
-	// A proxy in front of the site would carry real bots too. A private address without them is the auditor's own.
-	if addr := cmp.Or(request.addr, request.peer.addr); addr.IsValid() && (request.addr.IsValid() || !request.peer.carriesOtherBots) {
+	// A proxy in front of the site would carry real bots too. A private address with hardly any is the auditor's own.
+	carriesBots := 50*request.peer.others > request.peer.hits
+	if addr := cmp.Or(request.addr, request.peer.addr); addr.IsValid() && (request.addr.IsValid() || !carriesBots) {
 		isNews, o.addresses[addr] = isNews || !o.addresses[addr], true
 	}
 	if !request.addr.IsValid() && !isStored {

@@ -11,7 +11,6 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
-	"time"
 
 	"botaudit/internal/graph"
 	"botaudit/internal/packed"
@@ -53,9 +52,6 @@ func (s *Source) Count(ctx context.Context, crawl *site.Crawl, history History) 
 		c.positions = append(c.positions, slices.IndexFunc(access.Run.Bots, func(b site.Bot) bool { return strings.EqualFold(b.Token, bot.token) }))
 	}
 	for _, run := range runs {
-		if run.ID == crawl.ID && run.Finished.IsZero() {
-			run.Finished = time.Now()
-		}
 		if run.Settings.Folder == "" {
 			c.own.times = append(c.own.times, ownTimeOf(run.Started, run.Finished))
 		}
@@ -243,7 +239,10 @@ func (t *tally) identify(ctx context.Context, e *entry, named agent, target []by
 			return trust, true
 		}
 	}
-	peer.carriesOtherBots = peer.carriesOtherBots || !named.mayBeOurs
+	if !named.mayBeOurs {
+		peer.others++
+	}
+	peer.hits++
 	peer.bots++
 	t.botHits++
 	if addr.IsValid() {

@@ -176,6 +176,7 @@ func TestWhatCannotShowBotsIsRefusedWithTheCause(t *testing.T) {
 		"needs a time":              {withFormat("$http_user_agent")},
 		"nothing separates":         {withFormat("$status$request")},
 		"empty":                     {of(t, "", "\n")},
+		"LF or CRLF":                {of(t, strings.ReplaceAll(hit(0, "/a")+hit(1, "/a"), "\n", "\r"))},
 		"unexpected EOF":            {of(t, zipped(hit(0, "/a"))[:40])},
 		"no line is for":            {of(t, "example.org "+hit(0, "/a"))},
 		"no file matches":           {{Options: Options{Files: []string{filepath.Join(t.TempDir(), "*.log")}}}},

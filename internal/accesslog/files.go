@@ -133,6 +133,8 @@ func (s *Source) read(ctx context.Context, path string, take func(line []byte, e
 		}
 		line = trim(line)
 		switch {
+		case read+unread == 0 && bytes.Contains(line, []byte("\r")):
+			return 0, fmt.Errorf("logs: %s: it is not plain or gzip text with lines that end in LF or CRLF", path)
 		case p.isComment(line):
 		case !p.parse(line):
 			unread++

@@ -128,7 +128,7 @@ func (p *parser) complete(hasAgent bool) bool {
 	return hasAgent
 }
 
-var timeLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"}
+var timeLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"}
 
 // parseTime returns seconds since 1970, or zero. A time without a zone is in UTC.
 func (p *parser) parseTime(date, text []byte) int64 {

@@ -31,7 +31,8 @@ type Access struct {
 	verdicts   verdictCache
 	directives map[*site.Properties]*Directives
 	replaced   map[site.ResponseID]*site.Properties // see Replace
-	ownTagSeen map[int]bool                         // by bot
+	ledByLogs  map[site.ID]site.BotSet
+	ownTagSeen map[int]bool // by bot
 }
 
 // NewAccess checks a crawl's settings and prepares to apply them.
@@ -57,7 +58,7 @@ func (a *Access) Refresh() {
 	a.Scope = a.withHosts(a.crawl.Hosts)
 	a.Borrowers = a.crawl.ServedAlike.And(a.Where(func(b site.Bot) bool { return b.Sampled }))
 	a.origins, a.verdicts, a.directives = map[string]*originRules{}, verdictCache{}, map[*site.Properties]*Directives{}
-	a.ownTagSeen = map[int]bool{}
+	a.ownTagSeen, a.ledByLogs = map[int]bool{}, nil
 }
 
 // Where returns the bots that pass a test.
@@ -150,6 +151,20 @@ func (a *Access) SitemapReaders(sitemap site.Sitemap) site.BotSet {
 
 // Hosting returns what a built folder's files say about how it is served.
 func (a *Access) Hosting() site.Hosting { return a.crawl.Hosting }
+
+// LedByLogs returns the bots that came to a URL by no link, if the access logs name it.
+// Such old URLs are no sample of the site, so how they fare does not say whether it was seen.
+func (a *Access) LedByLogs(id site.ID) site.BotSet {
+	if a.ledByLogs == nil && a.crawl.Logs.Usable() {
+		a.ledByLogs = map[site.ID]site.BotSet{}
+		for _, recheck := range a.crawl.Rechecks {
+			if !a.All.Where(func(bot int) bool { return a.crawl.Logs.HitsAt(recheck.URL, bot).Count > 0 }).IsEmpty() {
+				a.ledByLogs[recheck.URL] = a.ledByLogs[recheck.URL].Or(recheck.Bots)
+			}
+		}
+	}
+	return a.ledByLogs[id]
+}
 
 // Traps returns the endless URL spaces that the crawler stopped in.
 func (a *Access) Traps() []site.Trap { return a.crawl.Traps }

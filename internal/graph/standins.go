@@ -120,9 +120,15 @@ func (s *Survey) crowdsOut(group *Lookalikes, answers iter.Seq[Answer], bot int)
 	if !isOnePage && !group.saysClosed() {
 		return false
 	}
-	size, atStart := 0, false
+	size, logged, atStart := 0, 0, false
 	for answer := range answers {
 		size, atStart = size+1, atStart || s.isStart(answer.Fetch.URL, bot)
+		if s.LedByLogs(answer.Fetch.URL).Has(bot) {
+			logged++
+		}
+	}
+	if !atStart {
+		size -= logged
 	}
 	others := s.distinctPages(bot) - 1 // than the start page
 	if !atStart && group.likeness != loginLikeness {
