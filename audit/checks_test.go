@@ -112,6 +112,15 @@ var corePairs = []pair{
 		routes{"/a": headed(script(`document.head.insertAdjacentHTML("beforeend", '` + canonical("/a") + `')`))}, with(rendering),
 	},
 	{"only-via-javascript /b", routes{"/": sitetest.Page("", script(addLink)), "/b": plain}, routes{"/sitemap.xml": sitemap("/b")}, with(rendering)},
+	{
+		"empty-after-rendering /a", routes{"/robots.txt": disallow("/api"), "/a": loadingPage, "/api": text("The product.")},
+		routes{"/robots.txt": disallow("/other")}, with(rendering),
+	},
+	{"empty-without-javascript /a", routes{"/a": loadingPage}, routes{"/a": sitetest.Page("", menu+"Loading…"+script(""))}, with(bots("gptbot"))},
+	{
+		"resource-too-large /a", routes{"/a": headed(`<script src=/s.js></script>`), "/s.js": text(strings.Repeat(" ", robots.ShortPageLimit+1))},
+		routes{"/s.js": text(strings.Repeat(" ", robots.ShortPageLimit))}, with(rendering),
+	},
 
 	{"broken-link /a", routes{"/a": status(410)}, routes{"/robots.txt": disallow("/a")}, with(probing)},
 	{"redirect-loop /a", routes{"/a": redirect("/b"), "/b": redirect("/a")}, routes{"/b": redirect("/")}, nil},

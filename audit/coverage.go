@@ -142,7 +142,7 @@ func (c *Coverage) countUnchecked(v *view, id site.ID) {
 		kinds[failed] = kinds[failed] || answer.Failed() && !answer.ServedElsewhere() && answer.Bots.Overlaps(allowed)
 		kinds[refused] = kinds[refused] || answer.Refused() && answer.Bots.Overlaps(allowed)
 		kinds[notRendered] = kinds[notRendered] || answer.RenderError != ""
-		kinds[appShell] = kinds[appShell] || answer.AppShell && !v.Run.Settings.Render
+		kinds[appShell] = kinds[appShell] || (answer.AppShell || answer.EmptyRaw && answer.Bots.Overlaps(v.Scripted)) && !v.Run.Settings.Render
 		for _, request := range answer.Withheld {
 			if c.withheld == "" || request < c.withheld {
 				c.withheld = request

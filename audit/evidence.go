@@ -217,7 +217,7 @@ func (v *view) covers(url string) bool { return v.InScope(url) && !v.Excludes(ur
 // Excludes reports whether the user's include and exclude patterns leave a URL out.
 func (a *Audit) Excludes(url string) bool { return a.view.Excludes(url) }
 
-// DependsOnScripts reports whether rendering changed a page's noindex or its links.
+// DependsOnScripts reports whether rendering filled a page, or changed its noindex or its links.
 func (a *Audit) DependsOnScripts(id site.ID) bool { return a.view.dependsOnScripts(id) }
 
 func (v *view) dependsOnScripts(id site.ID) bool {
@@ -227,6 +227,6 @@ func (v *view) dependsOnScripts(id site.ID) bool {
 				return true
 			}
 		}
-		return !v.Directives(answer.Properties).ScriptAdded.IsEmpty()
+		return answer.Rendered && answer.EmptyRaw || !v.Directives(answer.Properties).ScriptAdded.IsEmpty()
 	}).IsEmpty()
 }

@@ -11,6 +11,7 @@ import (
 // A crawl stores why a request or a sitemap failed in English, often in the words of the system or of a library.
 // Each of these gives the Chinese for the failures that contain its key. The first that matches counts.
 var failuresInChinese = []struct{ key, words string }{
+	{"was not sent", "网页依赖一个未被发出的请求（如 POST）"},
 	{"without a usable location", "重定向没有可用的 Location"},
 	{"no such host", "找不到该域名"}, {"dns:", "域名解析失败"},
 	{"did not settle", "网页未能在限定时间内加载完毕"}, {"browser", "浏览器未能打开该网页"}, {"not loaded", "网页所需的文件未能加载"},

@@ -74,6 +74,7 @@ func TestAWithheldPostLeavesTheOutcomeUnknownWhereItCanMatter(t *testing.T) {
 		pages[path], want[path] = sitetest.Page("", c.body), c.index
 	}
 	pages["/waits"], want["/waits"] = sitetest.SamePage("", menu+"Loading…"+script(read+`;`+addLink)), audit.Unknown
+	pages["/stuck"], want["/stuck"] = sitetest.SamePage("", menu+"Loading…"+script(post)), audit.Unknown
 	pages["/"], pages["/b"] = linking(slices.Collect(maps.Keys(want))...), plain
 	f := serve(t, pages)
 	f.concurrency = 1 // so that a page finds /lib.js in its tab
@@ -123,6 +124,50 @@ func TestGooglebotRunsOnlyTheFirstTwoMegabytes(t *testing.T) {
 	a := f.audit(rendering, bots("googlebot", "bingbot"))
 
 	assert.Equal(t, []string{"js-adds-noindex /at", "js-adds-noindex /long bingbot", "js-adds-noindex /over bingbot"}, found(a, "js-adds-noindex"))
+	assert.Equal(t, []string{"resource-too-large /over googlebot"}, found(a, "resource-too-large"))
+}
+
+var loadingPage = sitetest.SamePage("", menu+"<main>Loading…</main>"+
+	script(`fetch("/api").then(r => r.text()).then(text => document.querySelector("main").textContent = text)`))
+
+func TestAnEmptyPageIsReportedForTheBotsThatSeeItSo(t *testing.T) {
+	t.Parallel()
+	const fill = `document.querySelector("div").textContent = "A sentence about the product. ".repeat(9)`
+	f := serve(t, routes{
+		"/robots.txt": disallow("/api"), "/": linking("/blocked", "/fails", "/filled", "/closed", "/short"), "/blocked": loadingPage,
+		"/fails":  sitetest.SamePage("", menu+"<div>Shoes</div>"+script(`fetch("/api").catch(() => document.querySelector("div").textContent = "Something went wrong")`)),
+		"/filled": sitetest.SamePage("", menu+"<h1>Hats</h1><div></div>"+script(fill)),
+		"/closed": sitetest.SamePage(sitetest.Meta("noindex"), menu+"Loading…"+script("")),
+		"/short":  sitetest.SamePage("", menu+"<p>Call us on weekdays.</p>"+script(`fetch("/api")`)),
+	})
+	a := f.audit(rendering, bots("googlebot", "gptbot"))
+
+	assert.Equal(t, []string{"empty-after-rendering /blocked googlebot", "empty-after-rendering /fails googlebot"}, found(a, "empty-after-rendering"))
+	assert.Equal(t, f.URL+"/api", first(t, a, "empty-after-rendering").Evidence)
+	assert.Equal(t, []string{"empty-without-javascript /blocked gptbot", "empty-without-javascript /filled gptbot"}, found(a, "empty-without-javascript"))
+	assert.Contains(t, f.verdict(a, "/blocked", 0).Note.In(lang.English), "no content")
+	assert.True(t, f.verdict(a, "/filled", 0).Note.IsZero())
+
+	raw := f.audit()
+	assert.Contains(t, f.verdict(raw, "/blocked", 0).Note.In(lang.English), "empty until its scripts run")
+	assert.Contains(t, english(raw.Unchecked()), "app shell")
+}
+
+func TestAnAppWhoseAPIIsBlockedIsEmptyOnEveryPage(t *testing.T) {
+	t.Parallel()
+	paths := []string{"/a", "/b", "/c", "/d", "/e", "/f", "/g", "/h", "/i", "/j", "/k"}
+	f := serve(t, routes{"/robots.txt": disallow("/api"), "/sitemap.xml": sitemap(paths...), "/": loadingPage, "/a": loadingPage, "*": loadingPage})
+	a := f.audit(rendering, bots("googlebot", "gptbot"))
+
+	assert.Len(t, found(a, "empty-after-rendering"), len(paths)+1)
+	assert.Len(t, found(a, "empty-without-javascript"), len(paths)+1)
+	assert.Empty(t, found(a, "soft-404"))
+	assert.Empty(t, found(a, "duplicate-without-canonical"))
+	assert.Equal(t, audit.Error, first(t, a, "empty-after-rendering").Severity)
+
+	a = f.audit(bots("googlebot", "gptbot"))
+	assert.Equal(t, []site.IncompleteReason{site.UnrenderedShell}, a.Summary.Incomplete)
+	assert.Len(t, found(a, "empty-without-javascript"), len(paths)+1)
 }
 
 func TestBlockedStylesAreFoundWithoutTheBrowser(t *testing.T) {

@@ -11,6 +11,8 @@ var (
 	noteRefused       = say("not checked: a login, firewall or throttle answered", "未检查：请求被登录页、防火墙或限流拦截")
 	noteStandIn       = say("not checked: another page, such as a maintenance or login page, answered in its place", "未检查：维护页、登录页等其他网页代替它作出了响应")
 	noteShell         = say("not checked: an empty app shell; --render runs its scripts", "未检查：空的应用外壳；可用 --render 执行其脚本")
+	noteEmpty         = say("the page has next to no content for this bot", "该网页对此爬虫几乎没有内容")
+	noteUnfilled      = say("empty until its scripts run, and they were not run", "脚本执行前网页为空，而本次未执行脚本")
 	noteSoft404       = say("soft 404: the page is missing or empty in spite of its status", "软 404：状态码表示成功，但网页不存在或为空")
 	noteSingledOut    = say("not checked: the server refuses this bot, but serves others", "未检查：服务器拒绝该爬虫，但允许其他访问者")
 	noteOutsideFolder = say("not checked: not under the folder's base URL", "未检查：不在该目录的基础网址之下")
@@ -52,6 +54,10 @@ func (v *view) noteOn(row Verdict, answer graph.Answer) lang.Text {
 		return noteSoft404.With()
 	case row.Index == Unknown && row.Crawl == Allowed && answer.HasContent() && v.BlanketMayHideNoindex(answer.Properties, row.Bot):
 		return noteBlanket.With()
+	case (answer.EmptyRaw || answer.EmptyRendered) && v.emptyFor(row.ID, answer).Has(row.Bot):
+		return noteEmpty.With()
+	case answer.EmptyRaw && row.Index == Indexable && !v.Run.Settings.Render:
+		return noteUnfilled.With()
 	case answer.Served():
 		return lang.Text{}
 	case v.singledOut[row.ID].Has(row.Bot):

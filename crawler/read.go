@@ -102,6 +102,7 @@ func (c *crawler) readContent(ctx context.Context, work *workspace, r pageReques
 	page.Tags, page.LateTags = append(metatags.FromHeader(got.header.Values("X-Robots-Tag")...), html.Tags...), html.LateTags
 	page.OverShortLimit, page.OverLimit = len(got.body) > robots.ShortPageLimit, len(got.body) > robots.PageLimit
 	page.CanonicalInBody, page.AppShell = html.CanonicalInBody, html.IsAppShell()
+	page.EmptyRaw = html.Body(false).IsUnfilled()
 	if r.kind == browserTask {
 		return
 	}

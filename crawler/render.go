@@ -17,8 +17,12 @@ type Renderer interface {
 	Render(ctx context.Context, job site.RenderJob) (site.Rendering, error)
 }
 
-// maxWithheld bounds the examples kept of requests that a page was denied.
-const maxWithheld = 3
+// examples returns the first few of a page's URLs or requests, whatever order they came in.
+func examples(all []string) []string {
+	const kept = 3
+	all = slices.Compact(slices.Sorted(slices.Values(all)))
+	return all[:min(len(all), kept)]
+}
 
 // renderingBots returns those of a request's bots that need the page rendered.
 func (c *crawler) renderingBots(r pageRequest) site.BotSet {
@@ -44,8 +48,10 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 
 	var rendering site.Rendering
 	var err error
+	var raw extract.Body
 	runs := canRun(document)
 	if runs {
+		raw = work.reader.ReadRendered(document.Body).Body(false)
 		rendering, err = c.options.Renderer.Render(ctx, site.RenderJob{
 			URL: r.url, UserAgent: r.as.userAgent, Document: document, Cache: c.assets.name + r.as.name, Load: loads.load,
 		})
@@ -63,8 +69,7 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 		work.reader.ReadRendered(document.Body) // the caller goes on to judge the text that was read last
 		return
 	}
-	withheld := slices.Compact(slices.Sorted(slices.Values(append(rendering.Withheld, loads.withheld...))))
-	page.Withheld = withheld[:min(len(withheld), maxWithheld)]
+	page.Withheld, page.CutFiles = examples(append(rendering.Withheld, loads.withheld...)), examples(loads.cut)
 
 	links := &work.targets
 	rawCount := len(links.list)
@@ -79,14 +84,26 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 	}
 	links.markViews(rawCount)
 
+	var body extract.Body
+	if runs {
+		body = rendered.Body(true)
+	}
+	lacksFile, needed := len(loads.blocked)+len(loads.cut) > 0, rendering.Awaited
+	if len(needed) > 0 && !showsWantOfAnswer(r.url, page.Tags, rendered, links) && !loads.mayActOnAnswer(r.url, document.Body, rendering) {
+		needed = nil
+	}
+	if needed == nil && body.IsUnfilled() && !lacksFile && rendering.Redirect == "" {
+		needed = page.Withheld // the page may be empty only for us
+	}
 	switch {
-	case len(rendering.Awaited) > 0 &&
-		(showsWantOfAnswer(r.url, page.Tags, rendered, links) || loads.mayActOnAnswer(r.url, document.Body, rendering)):
-		page.RenderError = "it needs the answer to a request that was not sent: " + rendering.Awaited[0]
+	case len(needed) > 0:
+		page.RenderError = "it needs the answer to a request that was not sent: " + needed[0]
 		links.undoScriptedMoves()
 		work.reader.ReadRendered(document.Body)
 	case rendering.Redirect == "":
 		page.Rendered, page.RenderedTags = true, rendered.Tags
+		page.EmptyRaw = page.EmptyRaw || raw.IsDwarfedBy(body)
+		page.EmptyRendered = body.IsUnfilled() || runs && lacksFile && body.IsMissing()
 	}
 }
 

@@ -23,10 +23,10 @@ type pageLoads struct {
 	as    identity
 	bot   int // whose robots.txt rules apply
 
-	mu                sync.Mutex
-	agreeing          site.BotSet // the bots whose rules have given the same verdicts so far
-	blocked, withheld []string
-	failure           error
+	mu                     sync.Mutex
+	agreeing               site.BotSet // the bots whose rules have given the same verdicts so far
+	blocked, withheld, cut []string
+	failure                error
 }
 
 func (p *pageLoads) load(ctx context.Context, raw string, header http.Header) (site.Resource, error) {
@@ -62,7 +62,9 @@ func (p *pageLoads) load(ctx context.Context, raw string, header http.Header) (s
 	// The browser does not ask again for a file that it keeps, so it may keep only what is the same for all bots.
 	resource.Reusable = isKept(resource) && resource.Status == http.StatusOK &&
 		len(resource.Body) <= robots.ShortPageLimit && p.scripted.Without(permission.MayFetch).IsEmpty()
-	resource.Body = p.withinLimit(resource.Body)
+	if read := p.withinLimit(resource.Body); len(read) < len(resource.Body) {
+		resource.Body, p.cut = read, append(p.cut, url)
+	}
 	return resource, err
 }
 

@@ -214,7 +214,7 @@ func (s *Survey) likeness(p *site.Properties, template uint32, url, location str
 		return target
 	case !p.HasContent():
 		return 0
-	case p.AppShell && !s.Run.Settings.Render && template != 0:
+	case (p.AppShell || p.EmptyRaw) && !s.Run.Settings.Render && template != 0:
 		return shellLikeness
 	case !s.TextIsKnown(p):
 		return 0
@@ -222,10 +222,10 @@ func (s *Survey) likeness(p *site.Properties, template uint32, url, location str
 	return likeness(template)
 }
 
-// TextIsKnown reports whether a response is a page whose text is not waiting for scripts that were not run.
+// TextIsKnown reports whether a response is a page whose text is not waiting for scripts that were not run, or did not fill it.
 func (a *Access) TextIsKnown(p *site.Properties) bool {
 	othersRender := a.Run.Settings.Render && !a.Scripted.IsEmpty() && p.Appearance != site.Empty
-	return p.HasContent() && (p.Rendered || !p.AppShell && !othersRender)
+	return p.HasContent() && !p.EmptyRendered && (p.Rendered || !p.AppShell && !p.EmptyRaw && !othersRender)
 }
 
 func (s *Survey) distinctPages(bot int) (count int) {

@@ -134,13 +134,15 @@ func TestAWithheldRequestIsAwaitedOnlyIfItsAnswerIsRead(t *testing.T) {
 	t.Parallel()
 	const post, xhr = `fetch("/api", {method: "POST"})`, `const x = new XMLHttpRequest; x.open("POST", "/api"); x.send();`
 	for source, want := range map[string][]string{
-		post + `.then(r => r.json())`:                     {"POST " + origin + "/api"},
-		post + `.then(r => r.clone().body.getReader())`:   {"POST " + origin + "/api"},
-		xhr + `x.onload = () => x.responseText`:           {"POST " + origin + "/api"},
-		post + `.then(r => r.ok || noindex(), noindex)`:   nil,
-		xhr + `x.onerror = noindex`:                       nil,
-		`navigator.sendBeacon("/api")`:                    nil,
-		post + `; fetch("/get.json").then(r => r.json())`: nil,
+		post + `.then(r => r.json())`:                      {"POST " + origin + "/api"},
+		post + `.then(r => r.clone().body.getReader())`:    {"POST " + origin + "/api"},
+		post + `.then(r => r.headers.get("Content-Type"))`: {"POST " + origin + "/api"},
+		post + `.then(r => r.headers.get("Retry-After"))`:  nil,
+		xhr + `x.onload = () => x.responseText`:            {"POST " + origin + "/api"},
+		post + `.then(r => r.ok || noindex(), noindex)`:    nil,
+		xhr + `x.onerror = noindex`:                        nil,
+		`navigator.sendBeacon("/api")`:                     nil,
+		post + `; fetch("/get.json").then(r => r.json())`:  nil,
 	} {
 		rendering := mustRender(t, serving(map[string]string{"/get.json": `{}`}).job(script(source)))
 		assert.Equal(t, want, rendering.Awaited, source)

@@ -58,6 +58,10 @@
     if (mark === "Withheld") awaited.add(method + " " + (answer.url ?? answer.responseURL));
   }
   watch(Response.prototype, ["json", "text", "arrayBuffer", "blob", "bytes", "formData", "body"], noteAnswer);
+  // Asking for the type is the first step of reading, as for a Next.js server action.
+  const answers = new WeakMap(), headersOf = Object.getOwnPropertyDescriptor(Response.prototype, "headers").get;
+  watch(Response.prototype, ["headers"], (answer) => answers.set(headersOf.call(answer), answer));
+  watch(Headers.prototype, ["get"], (headers, [name]) => answers.has(headers) && /^content-type$/i.test(name) && noteAnswer(answers.get(headers)));
   watch(XMLHttpRequest.prototype, ["response", "responseText", "responseXML"], noteAnswer);
 
   // A posted form would end the page. One that targets a frame is a way of sending analytics.
