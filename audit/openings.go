@@ -13,7 +13,7 @@ import (
 	"botaudit/site"
 )
 
-// opening is the findings that share a rule and an approach, and so one edit.
+// opening is the findings about URLs that one rule blocks, and that call for the same advice. One edit serves them all.
 type opening struct {
 	*approach
 	rule     *robots.Line
@@ -55,7 +55,7 @@ func (v *view) groupOpenings(findings []*Finding) (openings []*opening) {
 		switch {
 		case f.Accepted != nil || f.Rule == nil:
 		case f.Check.ID == "site-blocked" && f.Severity > Notice:
-			closesSite[f.Rule] = blocksEverything(f.Rule)
+			closesSite[f.Rule] = edit.CoversSite(f.Rule.Value)
 		case f.Check.ID == "prefix-overreach":
 			narrowing[place{f.Rule, f.URL}] = f.Edit
 		}
@@ -97,10 +97,6 @@ func (v *view) groupOpenings(findings []*Finding) (openings []*opening) {
 
 // settledByNarrowing are the approaches that ask for nothing but to open the URL.
 var settledByNarrowing = []*approach{decideLinked, decideUnchecked, openListed, openWanted}
-
-func blocksEverything(rule *robots.Line) bool {
-	return robots.NewPattern(rule.Value).Match(edit.AnyPage)
-}
 
 type planner struct {
 	*view
@@ -161,7 +157,8 @@ func (v *view) fileWith(rule *robots.Line, url string) *robots.File {
 	return nil
 }
 
-// toKeepBlocked returns the paths of the other known URLs under an opening's rule, but for those that it does no harm to open.
+// toKeepBlocked returns the paths of the other known URLs under an opening's rule.
+// It leaves out those that it does no harm to open: files, and pages that their own noindex keeps out of results.
 func (p *planner) toKeepBlocked(o *opening) (paths []string) {
 	if p.blockedBy == nil {
 		p.blockedBy = map[*robots.Line][]site.ID{}
@@ -175,9 +172,9 @@ func (p *planner) toKeepBlocked(o *opening) (paths []string) {
 	}
 	for _, id := range p.blockedBy[o.rule] {
 		_, wanted := slices.BinarySearch(o.urls, p.URL(id))
-		staysOut := p.Blocked(id).Without(p.noindex(id)).IsEmpty() && p.inEndlessSpace(id, p.All).IsEmpty()
+		hasNoindex := p.Blocked(id).Without(p.noindex(id)).IsEmpty() && p.inEndlessSpace(id, p.All).IsEmpty()
 		isFile := !p.isPage(id) && (o.files || isScriptOrFeed(p.URL(id)))
-		if !wanted && (p.accepted[id] || !staysOut && !isFile) {
+		if !wanted && (p.accepted[id] || !hasNoindex && !isFile) {
 			paths = append(paths, weburl.Path(p.URL(id)))
 		}
 	}
@@ -190,8 +187,9 @@ func isScriptOrFeed(url string) bool {
 	return slices.Contains([]string{".js", ".mjs", ".css", ".xml", ".rss", ".atom"}, path.Ext(bare)) || path.Base(bare) == "feed"
 }
 
+// canRemove reports whether the whole rule can go, given the other paths that must stay blocked.
 func (p *planner) canRemove(o *opening, others []string) bool {
-	if o.approach == enterSite && blocksEverything(o.rule) {
+	if o.approach == enterSite && edit.CoversSite(o.rule.Value) {
 		return true
 	}
 	// One URL, or a list of them, says too little about what else is below a rule.
@@ -225,7 +223,8 @@ func (p *planner) remove(file *robots.File, rule *robots.Line) *edit.Edit {
 }
 
 // exceptions returns patterns that match an opening's URLs and none of the other paths.
-// A folder stands for several URLs in it, and a file's name for all its versions. A list does not show what else a folder of pages holds.
+// It allows a folder in place of several URLs in it, and a file with any query in place of one version.
+// It allows no folder of pages for the URLs of a list, since a list does not show what else the folder holds.
 func (o *opening) exceptions(others []string, fromList bool) (patterns []string) {
 	several := 3
 	if o.files {

@@ -46,7 +46,7 @@ const (
 func (c *crawler) unboundedFacets(ctx context.Context, g *filterGuard, start string) []string {
 	w := &walk{guard: g, links: map[string]linkState{}, values: map[string]string{}, varied: map[string]bool{}}
 	next := c.freshLinks(ctx, w, start)
-	w.repeats = 0 // these are the site's navigation
+	w.repeats = 0 // the known links on the first page may be the site's navigation
 	for depth := 1; depth <= maxWalk && len(next) > 1; depth++ {
 		// Two neighbours are asked, since on a grid or along a list their links overlap.
 		last := next[0]
@@ -61,10 +61,9 @@ func (c *crawler) unboundedFacets(ctx context.Context, g *filterGuard, start str
 			break
 		}
 		if isVast && depth >= minWalk && len(w.varied) > 1 {
-			names := slices.Sorted(maps.Keys(w.varied))
 			// A real catalogue, however large, has no page for values that were made up.
 			if len(c.freshLinks(ctx, w, w.withMadeUpValues(last))) > 1 {
-				return names
+				return slices.Sorted(maps.Keys(w.varied))
 			}
 			break
 		}
@@ -100,7 +99,8 @@ func (c *crawler) freshLinks(ctx context.Context, w *walk, url string) (fresh []
 
 func (w *walk) noteValues(facets []weburl.Facet) {
 	for _, facet := range facets {
-		if first, known := w.values[facet.Name]; !known {
+		first, known := w.values[facet.Name]
+		if !known {
 			w.values[facet.Name] = facet.Value
 		} else if first != facet.Value {
 			w.varied[facet.Name] = true
@@ -111,7 +111,8 @@ func (w *walk) noteValues(facets []weburl.Facet) {
 func (w *walk) withMadeUpValues(url string) string {
 	_, facets := w.guard.facets(url)
 	for _, facet := range facets {
-		if text := weburl.Mark(facet.Name) + facet.Value; w.varied[facet.Name] {
+		if w.varied[facet.Name] {
+			text := weburl.Mark(facet.Name) + facet.Value
 			url = strings.Replace(url, text, text+madeUpSuffix, 1)
 		}
 	}

@@ -82,7 +82,7 @@ func (v version) sum(policy *robots.Policy) (sum uint64) {
 	return sum
 }
 
-// knownBots has one bot for each token, after one that stands for every bot without a group.
+// knownBots has "*", which stands for every bot without a group, and then one bot for each token.
 var knownBots = sync.OnceValue(func() []robots.Bot {
 	bots := []robots.Bot{{Token: robots.Wildcard}}
 	for _, bot := range robots.Bots() {
@@ -102,6 +102,7 @@ var knownNames = sync.OnceValue(func() map[string]bool {
 	return names
 })
 
+// botsToJudge yields the known bots, and then one for each other name in a file.
 func botsToJudge(file *robots.File) iter.Seq[robots.Bot] {
 	return func(yield func(robots.Bot) bool) {
 		for _, bot := range knownBots() {
@@ -167,6 +168,7 @@ func compare(before, after version, site *Site) *Effect {
 
 func isNamed(policy *robots.Policy) bool { return policy.Name != "" && policy.Name != robots.Wildcard }
 
+// add joins a flip to an equal one for other bots, if there is one.
 func (e *Effect) add(flip Flip, bots []string) {
 	if flip.Patterns == nil && flip.Paths == nil {
 		return
@@ -180,6 +182,7 @@ func (e *Effect) add(flip Flip, bots []string) {
 	e.Flips[at].Bots = append(e.Flips[at].Bots, bots...)
 }
 
+// harm says what a search bot loses that it needs, or is zero.
 func harm(bot robots.Bot, was, is *robots.Policy, d *difference, site *Site) lang.Text {
 	closes := func(path string) bool { return was.Check(path).Allowed && !is.Check(path).Allowed }
 	if slices.ContainsFunc(site.starts(), closes) {

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -10,6 +11,11 @@ import (
 
 // AnyPage stands for the pages that no rule names. A policy that blocks it blocks the site as a whole.
 const AnyPage = "/~0any0page~"
+
+// CoversSite reports whether a rule's pattern is for the site as a whole, as "/" and "*" are.
+func CoversSite(pattern string) bool {
+	return pattern != "" && robots.NewPattern(pattern).Match(AnyPage)
+}
 
 // Site is what is known of the site that a file governs. A nil Site knows only that it starts at "/".
 type Site struct {
@@ -22,13 +28,11 @@ type Site struct {
 
 // orEmpty returns a site whose Paths can be read.
 func (s *Site) orEmpty() *Site {
-	switch {
-	case s == nil:
-		return &Site{Paths: slices.All([]string{})}
-	case s.Paths == nil:
-		return &Site{Start: s.Start, Paths: slices.All([]string{})}
+	readable := *cmp.Or(s, &Site{})
+	if readable.Paths == nil {
+		readable.Paths = slices.All([]string{})
 	}
-	return s
+	return &readable
 }
 
 func (s *Site) size() (count int) {

@@ -16,8 +16,8 @@ type policy []choice
 
 type choice struct {
 	robots.Bot
-	block bool
-	among int // how many bots the name that chose it stands for
+	block   bool
+	setSize int // of the name that chose it; the narrower name wins
 }
 
 func newPolicy(block, allow []string) (p policy, err error) {
@@ -35,9 +35,9 @@ func newPolicy(block, allow []string) (p policy, err error) {
 			case bot.Variant != "":
 			case at < 0:
 				p = append(p, chosen)
-			case chosen.among < p[at].among:
+			case chosen.setSize < p[at].setSize:
 				p[at] = chosen
-			case chosen.among == p[at].among && chosen.block != p[at].block:
+			case chosen.setSize == p[at].setSize && chosen.block != p[at].block:
 				return nil, fmt.Errorf("%s is both to be blocked and to be allowed", bot.Name())
 			}
 		}
@@ -98,9 +98,7 @@ func shutsOut(rule *robots.Line) bool {
 	return rule.Field == robots.Disallow && rule.Value != "" && robots.NewPattern(rule.Value).Match("/")
 }
 
-func blocksAll(rule *robots.Line) bool {
-	return shutsOut(rule) && robots.NewPattern(rule.Value).Match(edit.AnyPage)
-}
+func blocksAll(rule *robots.Line) bool { return shutsOut(rule) && edit.CoversSite(rule.Value) }
 
 var (
 	ignoreRobots = lang.New("These bots ignore robots.txt, so only the server can keep them out: %s.", "以下爬虫不遵守 robots.txt，只能在服务器上拦截：%s。")

@@ -22,7 +22,7 @@ func (p policy) edits(file *robots.File) ([]*edit.Edit, error) {
 		w.write(c)
 	}
 	for _, bot := range w.followers(p) {
-		w.addGroup(bot.Token, keptLines(file, file.For(bot), func(*robots.Line) bool { return true }), "Disallow:")
+		w.addGroup(bot.Token, linesOf(file, file.For(bot), nil), "Disallow:")
 	}
 	for _, group := range w.newGroups {
 		w.changes = append(w.changes, edit.NewGroup(file, group.agents, group.lines)...)
@@ -71,8 +71,7 @@ func (w *policyWriter) write(c choice) {
 		w.addGroup(c.Token, nil, "Disallow: /")
 		return
 	}
-	keep := func(line *robots.Line) bool { return !shutsOut(line) }
-	w.addGroup(c.Token, withoutRepeats(keptLines(w.file, w.file.For(c.Bot), keep), w.wildcardLines()), "Allow: /")
+	w.addGroup(c.Token, withoutRepeats(linesOf(w.file, w.file.For(c.Bot), shutsOut), w.wildcardLines()), "Allow: /")
 }
 
 func (w *policyWriter) canEditInPlace(c choice, own *robots.Policy) bool {
@@ -87,6 +86,7 @@ func (w *policyWriter) canEditInPlace(c choice, own *robots.Policy) bool {
 	return len(own.Groups) > 0
 }
 
+// editInPlace takes out the rules that stand against the choice, and writes those that it needs where the first of them was.
 func (w *policyWriter) editInPlace(c choice, own *robots.Policy) {
 	if w.done[own.Groups[0]] {
 		return
@@ -94,7 +94,7 @@ func (w *policyWriter) editInPlace(c choice, own *robots.Policy) {
 	w.done[own.Groups[0]] = true
 	unwanted, add, soleRule := isException, []string{"Disallow: /"}, "Disallow: /"
 	if !c.block {
-		has := keptLines(w.file, own, func(*robots.Line) bool { return true })
+		has := linesOf(w.file, own, nil)
 		unwanted, add, soleRule = shutsOut, withoutRepeats(has, w.wildcardLines())[len(has):], "Allow: /"
 	} else if slices.ContainsFunc(own.Rules(), blocksAll) {
 		add = nil
@@ -149,7 +149,7 @@ func (w *policyWriter) followers(chosen policy) (bots []robots.Bot) {
 		}
 		for _, name := range bot.Chain() {
 			if at := w.unmet.find(name); at >= 0 {
-				// One that was chosen for the same treatment may follow.
+				// A bot that is itself to be blocked may fall back to a group that blocks.
 				if own := chosen.find(bot.Name()); own < 0 || !chosen[own].block || !w.unmet[at].block {
 					bots = append(bots, bot)
 				}
@@ -163,10 +163,10 @@ func (w *policyWriter) followers(chosen policy) (bots []robots.Bot) {
 	return bots
 }
 
-// addGroup gives a bot these lines, in one group with every other bot that gets the same. A group needs a rule, so it may get the fallback.
-func (w *policyWriter) addGroup(token string, lines []string, fallback string) {
+// addGroup gives a bot these lines, in one group with every other bot that gets the same. If none of them is a rule, it adds soleRule.
+func (w *policyWriter) addGroup(token string, lines []string, soleRule string) {
 	if !slices.ContainsFunc(lines, isRuleText) {
-		lines = append(lines, fallback)
+		lines = append(lines, soleRule)
 	}
 	for _, group := range w.newGroups {
 		if slices.Equal(group.lines, lines) {
@@ -179,7 +179,7 @@ func (w *policyWriter) addGroup(token string, lines []string, fallback string) {
 
 // wildcardLines returns what the * group asks of the bots that it lets in.
 func (w *policyWriter) wildcardLines() []string {
-	return keptLines(w.file, w.file.Named(robots.Wildcard), func(line *robots.Line) bool { return !shutsOut(line) })
+	return linesOf(w.file, w.file.Named(robots.Wildcard), shutsOut)
 }
 
 // belongsToGroup reports whether a line holds for its group's bots only.
@@ -188,14 +188,14 @@ func belongsToGroup(line *robots.Line) bool {
 		slices.Contains([]string{"content-signal", "content-usage", "request-rate"}, strings.ToLower(line.Name))
 }
 
-// keptLines returns the text of a policy's lines, without repeats and empty rules.
-func keptLines(file *robots.File, policy *robots.Policy, keep func(*robots.Line) bool) (texts []string) {
+// linesOf returns the text of a policy's lines, without repeats, empty rules and those that leaveOut picks, if it is given.
+func linesOf(file *robots.File, policy *robots.Policy, leaveOut func(*robots.Line) bool) (texts []string) {
 	for _, group := range policy.Groups {
 		for _, line := range file.Lines[group.Agents[0].Number:] {
 			if line.Group != group {
 				break
 			}
-			if belongsToGroup(line) && line.Value != "" && keep(line) {
+			if belongsToGroup(line) && line.Value != "" && (leaveOut == nil || !leaveOut(line)) {
 				texts = append(texts, standardText(line))
 			}
 		}

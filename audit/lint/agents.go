@@ -107,6 +107,7 @@ func meantAgent(name string) string {
 	return ""
 }
 
+// isSlipFor reports whether a name is a token in the plural, with two letters swapped or one doubled or, if long, with one letter wrong.
 func isSlipFor(name, token string) bool {
 	if name[0] != token[0] || max(len(token)-len(name), len(name)-len(token)) > 1 {
 		return false

@@ -50,8 +50,12 @@ func unknownAgents(p *pass) {
 // hasRulesOf reports whether a policy decides as a group does for the path that each of its rules names.
 func hasRulesOf(policy *robots.Policy, group *robots.Group) bool {
 	return !slices.ContainsFunc(group.Rules, func(rule *robots.Line) bool {
+		if rule.Value == "" || !canMatch(rule.Value) {
+			return false
+		}
 		verdict := policy.Check(robots.NewPattern(rule.Value).Example())
-		return rule.Value != "" && canMatch(rule.Value) && verdict.Allowed != (rule.Field == robots.Allow) && (verdict.Rule == nil || verdict.Rule.Group != group)
+		decidedByGroup := verdict.Rule != nil && verdict.Rule.Group == group
+		return !decidedByGroup && verdict.Allowed != (rule.Field == robots.Allow)
 	})
 }
 

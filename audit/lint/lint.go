@@ -59,31 +59,27 @@ func Run(file File, least check.Severity) []Problem {
 }
 
 // Find is Run without the proofs: no edit that it returns may be shown or applied before edit.Prove.
-func Find(file File, least check.Severity) (problems []Problem) {
+func Find(file File, least check.Severity) []Problem {
+	p := newPass(file)
 	for _, c := range checks {
 		if c.Severity >= least {
-			problems = append(problems, c.Run(file)...)
+			p.run(c)
 		}
 	}
-	return slices.DeleteFunc(problems, func(p Problem) bool { return p.Severity < least })
+	return slices.DeleteFunc(p.problems, func(p Problem) bool { return p.Severity < least })
 }
 
 // Run returns the problems that the check finds in a file. Their edits are not proved yet.
 func (c *Check) Run(file File) []Problem {
-	if !c.anyBody && !file.IsText() {
-		return nil
-	}
-	p := pass{File: file, check: c, groupAgents: map[*robots.Group]*edit.Agents{}, hosts: sync.OnceValue(file.ownHosts)}
-	p.sections = sync.OnceValue(func() sections { return readSections(file.Parsed) })
-	p.wildcard = sync.OnceValue(func() *WildcardRules { return newWildcardRules(file, p.sections) })
-	c.run(&p)
+	p := newPass(file)
+	p.run(c)
 	return p.problems
 }
 
-// pass is one check running on one file.
+// pass holds the problems that have been found in one file, and what the checks share.
 type pass struct {
 	File
-	check    *Check
+	check    *Check // the one that is running
 	problems []Problem
 
 	// These are worked out on first use.
@@ -92,6 +88,20 @@ type pass struct {
 	wildcard    func() *WildcardRules
 	hosts       func() map[string]bool
 	groupAgents map[*robots.Group]*edit.Agents
+}
+
+func newPass(file File) *pass {
+	p := &pass{File: file, groupAgents: map[*robots.Group]*edit.Agents{}, hosts: sync.OnceValue(file.ownHosts)}
+	p.sections = sync.OnceValue(func() sections { return readSections(file.Parsed) })
+	p.wildcard = sync.OnceValue(func() *WildcardRules { return newWildcardRules(file, p.sections) })
+	return p
+}
+
+func (p *pass) run(c *Check) {
+	if c.anyBody || p.IsText() {
+		p.check = c
+		c.run(p)
+	}
 }
 
 // agentsOf is edit.AgentsOf, worked out once for each group.

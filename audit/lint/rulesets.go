@@ -61,12 +61,16 @@ type budget int
 
 func newBudget(file *robots.File) budget { return budget(1<<14 + 4*len(file.Lines)) }
 
-func (b *budget) covers(set *ruleSet, cost int) bool { return set.known || budget(cost) <= *b }
-
-func (b *budget) spend(set *ruleSet, cost int) {
-	if !set.known {
+// take reports whether a set may be judged at that cost, and spends it if so.
+func (b *budget) take(set *ruleSet, cost int) bool {
+	if set.known {
+		return true
+	}
+	affordable := budget(cost) <= *b
+	if affordable {
 		*b -= budget(cost)
 	}
+	return affordable
 }
 
 // exampleRule is a rule and a path that it decides.

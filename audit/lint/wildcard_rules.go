@@ -50,12 +50,11 @@ func (w *WildcardRules) Overlooked(named *robots.Policy, path string) *robots.Li
 	return general.Rule
 }
 
+// overlooks reports whether a policy has no rule for a path, or only one that allows everything.
 func overlooks(named *robots.Policy, path string) bool {
 	verdict := named.Check(path)
-	return verdict.Rule == nil || verdict.Allowed && coversAll(verdict.Rule)
+	return verdict.Rule == nil || verdict.Allowed && edit.CoversSite(verdict.Rule.Value)
 }
-
-func coversAll(rule *robots.Line) bool { return robots.NewPattern(rule.Value).Match(edit.AnyPage) }
 
 // dropped returns the Disallow lines that a named policy lacks.
 func (w *WildcardRules) dropped(named *robots.Policy) (lines []*robots.Line) {
@@ -131,7 +130,7 @@ func (w *WildcardRules) Copy(lines []*robots.Line, named *robots.Policy, agents 
 // opensAll reports whether a policy says that everything is allowed, and blocks nothing. Its author may mean that.
 func opensAll(policy *robots.Policy) bool {
 	rules := policy.Rules()
-	return slices.ContainsFunc(rules, func(r *robots.Line) bool { return r.Value == "" || coversAll(r) }) && !slices.ContainsFunc(rules, restricts)
+	return slices.ContainsFunc(rules, func(r *robots.Line) bool { return r.Value == "" || edit.CoversSite(r.Value) }) && !slices.ContainsFunc(rules, restricts)
 }
 
 func restricts(rule *robots.Line) bool { return rule.Field == robots.Disallow && rule.Value != "" }
