@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"botaudit/audit"
@@ -11,72 +12,126 @@ import (
 var (
 	diffTitle    = say("What changed", "变化报告")
 	sinceRun     = say("Since the run of %s", "与 %s 的运行相比")
-	underDraft   = say("What the draft changes", "草稿带来的变化")
-	changeCounts = say("%d new, %d fixed, %d still open, %d not rechecked.", "新增 %d 项，已修复 %d 项，仍未解决 %d 项，未复查 %d 项。")
+	changeCounts = say("Findings: %d new, %d fixed, %d still open, %d not rechecked.", "问题：新增 %d 处，已修复 %d 处，仍未解决 %d 处，未复查 %d 处。")
 	newlyChecked = lang.Counted("%d more finding comes from other bots or settings, and is no change of the site.",
-		"%d more findings come from other bots or settings, and are no change of the site.", "另有 %d 项问题源于爬虫或设置的不同，并非网站发生了变化。")
+		"%d more findings come from other bots or settings, and are no change of the site.", "另有 %d 处问题源于爬虫或设置的不同，并非网站发生了变化。")
 	flipForBots    = say("%s, for %s", "%s（%s）")
 	flipExamples   = say("%s: %s", "%s：%s")
 	nothingFlipped = say("No URL changes its outcome.", "没有网址的结果发生变化。")
 	noChange       = say("Nothing changed.", "没有变化。")
-	partialChange  = say("The later run is incomplete. %s", "较新的运行不完整。%s")
+	pagesBefore    = say("It was %d before.", "此前为 %d 个。")
 
 	changeLabels = map[diff.Change]*lang.Phrase{
-		diff.New: newMark, diff.Fixed: say("fixed", "已修复"), diff.NotRechecked: say("not rechecked", "未复查"),
+		diff.New: newMark, diff.Fixed: say("fixed", "已修复"), diff.StillOpen: say("still open", "仍未解决"), diff.NotRechecked: say("not rechecked", "未复查"),
 	}
+
+	// changeKinds have rows in the view of changes, and allChangeKinds have counts.
+	changeKinds    = []diff.Change{diff.New, diff.Fixed, diff.NotRechecked}
+	allChangeKinds = []diff.Change{diff.New, diff.Fixed, diff.StillOpen, diff.NotRechecked}
 )
 
 const maxFlips = 8
 
-func (d *Document) isWhatIf() bool {
-	return d.diff.Before.ID == d.diff.After.ID && d.diff.After.Settings.Draft != nil
+// changeSet is the findings with one kind of change, after the filters.
+type changeSet struct {
+	findings []*audit.Finding
+	grouping *audit.Grouping
+	causes   []*audit.Cause
 }
 
-func (d *Document) changed(kind diff.Change) []*audit.Finding {
-	return d.filter(d.diff.Findings[kind])
+func (d *Document) groupChanges() map[diff.Change]changeSet {
+	sets := map[diff.Change]changeSet{}
+	for _, kind := range allChangeKinds {
+		findings := d.filter(d.diff.Findings[kind])
+		grouping := audit.GroupByCause(findings)
+		sets[kind] = changeSet{findings, grouping, grouping.Causes()}
+	}
+	return sets
 }
 
-func (d *Document) changeCounts() lang.Text {
-	return changeCounts.With(len(d.changed(diff.New)), len(d.changed(diff.Fixed)), len(d.changed(diff.StillOpen)), len(d.changed(diff.NotRechecked)))
+// countFindings adds up causes, so that a total agrees with the list below it.
+func countFindings(causes []*audit.Cause) (count int) {
+	for _, cause := range causes {
+		count += len(cause.Findings)
+	}
+	return count
+}
+
+func (d *Document) changeLabel(kind diff.Change) *lang.Phrase {
+	if d.isWhatIf() {
+		return draftLabels[kind]
+	}
+	return changeLabels[kind]
+}
+
+func (d *Document) changeCounts() string {
+	phrase := changeCounts
+	if d.isWhatIf() {
+		phrase = draftCounts
+	}
+	count := func(kind diff.Change) int { return countFindings(d.changes[kind].causes) }
+	return d.say(phrase, count(diff.New), count(diff.Fixed), count(diff.StillOpen), count(diff.NotRechecked))
+}
+
+// flips returns those that concern the document's bots.
+func (d *Document) flips() []*diff.Flip {
+	return slices.DeleteFunc(slices.Clone(d.diff.Flips), func(flip *diff.Flip) bool { return !flip.Bots.Overlaps(d.bots) })
+}
+
+func (d *Document) changesTitle() string {
+	if d.isWhatIf() {
+		return d.say(draftChanges)
+	}
+	return d.say(sinceRun, d.diff.Before.Started.Format(timeLayout))
 }
 
 func (d *Document) changesSection() section {
 	if d.diff == nil {
 		return section{}
 	}
-	s := section{ID: "changes", Title: d.say(sinceRun, d.diff.Before.Started.Format(timeLayout))}
-	if d.isWhatIf() {
-		s.Title = d.say(underDraft)
+	var lines []string
+	for _, flip := range d.flips() {
+		lines = append(lines, d.say(flipExamples, d.flipHeading(flip), strings.Join(d.flipExamples(flip), "  ")))
 	}
-	var flips []string
-	for _, flip := range d.diff.Flips {
-		if flip.Bots.Overlaps(d.bots) {
-			flips = append(flips, d.flipLine(flip))
-		}
-	}
-	if len(flips) > maxFlips {
-		flips = append(flips[:maxFlips], d.say(moreThanThis, len(flips)-maxFlips))
-	}
-	s.Lines = flips
+	lines = d.firstLines(lines, maxFlips+1)
 	if d.main != Changes {
-		s.Lines = append([]string{d.changeCounts().In(d.Lang)}, flips...)
+		lines = append(lines, d.changeCounts())
 	}
-	s.Lines = append(s.Lines, d.changeNotes(len(flips))...)
-	return s
+	return section{"changes", d.changesTitle(), append(lines, d.changeNotes()...)}
 }
 
-func (d *Document) changeNotes(flips int) (notes []string) {
-	if flips == 0 && (d.isWhatIf() || d.main == Changes) {
+func (d *Document) changeNotes() (notes []string) {
+	if len(d.flips()) == 0 && d.main == Changes {
 		notes = append(notes, d.say(nothingFlipped))
 	}
-	if d.diff.NewlyChecked > 0 {
-		notes = append(notes, d.say(newlyChecked, d.diff.NewlyChecked))
+	if count := d.countNewlyChecked(); count > 0 {
+		notes = append(notes, d.say(newlyChecked, count))
 	}
 	return notes
 }
 
+// countNewlyChecked counts, as the other totals do, the findings that are neither new nor still open.
+func (d *Document) countNewlyChecked() int {
+	if d.diff.NewlyChecked == 0 {
+		return 0
+	}
+	var rest []*audit.Finding
+	open := d.diff.Findings[diff.StillOpen] // in the audit's order
+	for _, f := range d.audit.Findings {
+		if len(open) > 0 && open[0] == f {
+			open = open[1:]
+		} else if !f.New && !f.Cosmetic {
+			rest = append(rest, f)
+		}
+	}
+	return countFindings(audit.Causes(d.filter(rest)))
+}
+
 func (d *Document) flipHeading(flip *diff.Flip) string {
 	line := flip.Message(d.Lang)
+	if d.isWhatIf() {
+		line = d.draftFlip(flip)
+	}
 	if len(d.audit.Bots) > 1 || d.isWhatIf() {
 		line = d.say(flipForBots, line, d.someBots(flip.Bots.And(d.bots)))
 	}
@@ -90,46 +145,44 @@ func (d *Document) flipExamples(flip *diff.Flip) (examples []string) {
 	return examples
 }
 
-func (d *Document) flipLine(flip *diff.Flip) string {
-	return d.say(flipExamples, d.flipHeading(flip), strings.Join(d.flipExamples(flip), "  "))
-}
-
-func (d *Document) changeTasks(kinds ...diff.Change) (tasks []task) {
-	for _, kind := range kinds {
-		for _, cause := range audit.Causes(d.changed(kind)) {
-			t := d.task(cause)
-			if cause.Accepted == nil {
-				t.Status = d.say(changeLabels[kind])
-			}
-			t.Settled = t.Settled || kind != diff.New
-			tasks = append(tasks, t)
-		}
-	}
-	return tasks
-}
-
 func (d *Document) diffOverview() *overview {
 	o := d.frame(diffTitle)
-	o.Tasks = d.changeTasks(changeKinds...)
-	tally := audit.Count(d.findings)
-	o.Verdict = d.changeCounts().In(d.Lang)
-	switch {
-	case !d.audit.Complete():
-		o.Tone, o.Verdict = toneIncomplete, d.say(partialChange, d.changeCounts())
-	case tally.Errors > 0:
-		o.Tone = toneError
-	case tally.Warnings > 0:
-		o.Tone = toneWarning
-	case len(o.Tasks)+len(d.diff.Flips) == 0 && !d.isFiltered():
-		o.Verdict = d.say(noChange)
+	for _, kind := range changeKinds {
+		for _, cause := range d.changes[kind].causes {
+			t := d.task(cause)
+			if cause.Accepted == nil {
+				t.Status = d.say(d.changeLabel(kind))
+			}
+			t.Number, t.Settled = len(o.Tasks)+1, t.Settled || kind != diff.New
+			o.Tasks = append(o.Tasks, t)
+		}
 	}
+	v := verdict{Headline: d.sentences(d.standing(), d.standingBefore()), Next: d.firstStep(o.Tasks), Totals: d.changeCounts(), Tone: d.tone(o.Tasks)}
+	if len(o.Tasks)+len(d.diff.Flips) == 0 && !d.isFiltered() && d.audit.Complete() {
+		v.Headline = d.sentences(d.say(noChange), v.Headline)
+	}
+	o.Verdict = d.withCaveats(v)
 	return o
 }
 
-// robotsDiff is the change in robots.txt's text, if the document is about changes.
-func (d *Document) robotsDiff() string {
-	if d.main != Changes {
+// standingBefore gives the earlier count of pages that can be in search, if it differs and both runs could tell.
+func (d *Document) standingBefore() string {
+	bot := d.mainBot()
+	then := d.diff.Before.BotPosition(d.audit.Bots[bot].Name())
+	if then < 0 || !d.diff.SameScope || !d.diff.Before.Complete() || !d.audit.Complete() {
 		return ""
 	}
-	return Plain(strings.TrimSuffix(d.diff.RobotsDiff, "\n"))
+	before, after := d.diff.Before.Coverage().ByBot[then], d.audit.Coverage().ByBot[bot]
+	if before.KeptOut || after.KeptOut || before.Outcomes[audit.Indexable] == after.Outcomes[audit.Indexable] {
+		return ""
+	}
+	return d.say(pagesBefore, before.Outcomes[audit.Indexable])
+}
+
+// robotsDiff is the lines of the change in robots.txt's text, if the document is about changes or a draft.
+func (d *Document) robotsDiff() []string {
+	if d.main != Changes && !d.isWhatIf() || d.diff.RobotsDiff == "" {
+		return nil
+	}
+	return strings.Split(Plain(strings.TrimSuffix(d.diff.RobotsDiff, "\n")), "\n")
 }

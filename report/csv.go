@@ -5,8 +5,6 @@ import (
 	"encoding/csv"
 	"io"
 	"strings"
-
-	"botaudit/audit/lang"
 )
 
 func writeCSV(w io.Writer, d *Document) error {
@@ -40,7 +38,7 @@ func writeCSV(w io.Writer, d *Document) error {
 
 // incompleteRecord stands in an empty CSV of an incomplete run, which would else read as a clean one.
 func (d *Document) incompleteRecord(s *sheet) []string {
-	values := map[column]string{idColumn: "incomplete", problemColumn: d.overview.Verdict, messageColumn: strings.Join(d.word(d.audit.Gaps()), " ")}
+	values := map[column]string{idColumn: "incomplete", problemColumn: d.opening(), messageColumn: strings.Join(d.word(d.audit.Gaps()), " ")}
 	record := make([]string, len(s.columns))
 	for i, c := range s.columns {
 		record[i] = values[c]
@@ -72,7 +70,7 @@ func (d *Document) startCSV(w io.Writer, s *sheet) (*csv.Writer, error) {
 	header := make([]string, len(s.columns))
 	for i, c := range s.columns {
 		header[i] = c.key
-		if d.Lang == lang.Chinese {
+		if d.Lang.IsChinese() {
 			header[i] = d.say(c.label)
 		}
 	}

@@ -29,10 +29,11 @@ func records(t *testing.T, text string, comma rune) [][]string {
 func TestCSVColumnsAreFixed(t *testing.T) {
 	const finding = "priority,problem,url,readable_url,bot,robots_line,robots_rule,evidence,source_count,sources,anchor,message,fix,accepted,id,severity"
 	for view, header := range map[View]string{
-		Summary:  "priority,problem,count,bots,robots_line,robots_rule,message,fix,examples,change,id,severity",
-		Findings: finding + ",status,in_sitemap,new,site,date,coverage",
-		URLs:     "url,readable_url,bot,outcome,crawl,group,robots_line,robots_rule,status,index,directives,hidden_directives,hidden_checked,target,reachable,inlinks,in_sitemap,note,fetched_as,title,depth,hidden_status,in_list",
-		Changes:  "change," + finding,
+		Summary:  "priority,problem,count,bots,robots_line,robots_rule,message,fix,examples,change,id,severity,task",
+		Findings: finding + ",status,in_sitemap,new,site,date,coverage,task",
+		URLs:     "url,readable_url,bot,outcome,crawl,group,robots_line,robots_rule,status,index,directives,hidden_directives,hidden_checked,target,reachable,inlinks,in_sitemap,note,fetched_as,title,depth,hidden_status,in_list,kind",
+		Links:    "url,readable_url,status,problem,source,readable_source,link,anchor,nofollow,inlink,ids,task",
+		Changes:  "change," + finding + ",task",
 		Flips:    "url,readable_url,bot,before,after,robots_line,robots_rule",
 	} {
 		rows := records(t, written(t, followUpOf(t, Options{View: view}), CSV), ',')

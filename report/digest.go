@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,8 +25,11 @@ var (
 	robotsChanged = say("robots.txt answered %s before, and answers %s now", "robots.txt 之前返回 %s，现在返回 %s")
 )
 
-// Verdict is the document in a sentence.
-func (d *Document) Verdict() string { return d.overview.Verdict }
+// Verdict is the document in a line: how the site stands, and its totals.
+func (d *Document) Verdict() string {
+	v := d.wordedIn(d.Lang).overview.Verdict
+	return d.sentences(v.Headline, cmp.Or(v.Totals, v.Next))
+}
 
 // Digest is what is worth an alert, most urgent first. After a comparison that is what changed, and otherwise what was found.
 // For a run that is not usable as a baseline it is only the reasons: the next usable run tells the changes, so that none is told twice.
@@ -44,7 +48,7 @@ func (d *Document) Digest() (points []Point) {
 	points = d.causePoints(diff.New, d.diff.Findings[diff.New])
 	before, after := d.diff.Before.Files[0], d.audit.Files[0]
 	if before.Availability() == robots.Served && after.Availability() != robots.Served {
-		points = append(points, Point{Text: d.say(robotsChanged, before.Detail, after.Detail)})
+		points = append(points, Point{Text: d.say(robotsChanged, audit.WordFailure(before.Detail), audit.WordFailure(after.Detail))})
 	}
 	for _, flip := range d.diff.Flips {
 		if !isWorthAnAlert(flip) {

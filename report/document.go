@@ -18,38 +18,89 @@ import (
 // Document is something to report, ready for any format. It is not safe for concurrent use.
 type Document struct {
 	Options
-	overview *overview // nil for a plain list
-	sheets   []*sheet
-	main     View // the rows that a CSV holds by default
+	main View // the rows that a CSV holds by default
 
 	// These are nil for a plain list.
 	audit    *audit.Audit
 	diff     *diff.Diff
 	bots     site.BotSet
 	findings []*audit.Finding // after the filters; for a comparison, the new ones
+	tasks    *audit.TaskList  // of those; nil for a comparison
+	changes  map[diff.Change]changeSet
+	visits   *audit.Visits // nil without access logs
 	trend    []site.Run
 
-	said     map[wording]string
-	rowLimit int // in place of Excel's, which is too many rows for a test
+	// These hold words, so an audit has them only in the copy that wordedIn makes.
+	overview *overview // nil for a plain list
+	sheets   []*sheet
+
+	rowLimit  int // in place of Excel's, which is too many rows for a test
+	pageLimit int // likewise, in place of maxPageBytes
 }
 
-// Write writes the document in a format.
+// Write writes the document in a format. Only the terminal's has hints, such as which flag to add.
 func (d *Document) Write(w io.Writer, format Format) error {
 	entry, found := findFormat(func(f formatEntry) bool { return f.name == format })
 	if !found {
 		return fmt.Errorf("unknown format %q", format)
 	}
-	if d.overview == nil && (format == HTML || format == JUnit) {
+	if d.audit == nil && (format == HTML || format == JUnit) {
 		return fmt.Errorf("this list has no %s form: use table, csv, json, xlsx or markdown", format)
 	}
-	if d.View != "" && d.overview != nil && d.sheet(d.View) == nil {
-		return fmt.Errorf("there is no %s view here; inspected needs --urls or --redirects, and changes and flips need a previous run or --robots-file", d.View)
+	language := d.Lang
+	if format != Table {
+		language = language.ForClients()
+	}
+	worded := d.wordedIn(language)
+	if worded.sheet(cmp.Or(d.View, d.main)) == nil {
+		return fmt.Errorf("there is no %s view here; %s", d.View, viewNeeds[d.View])
 	}
 	buffered := bufio.NewWriterSize(w, 64<<10)
-	if err := entry.write(buffered, d); err != nil {
+	if err := entry.write(buffered, worded); err != nil {
 		return err
 	}
 	return buffered.Flush()
+}
+
+var viewNeeds = map[View]string{
+	Inspected: "it needs --urls or --redirects", Links: "it needs a crawl", Visits: "it needs the report of a crawl with --logs",
+	Changes: "changes and flips need a previous run or --robots-file", Flips: "changes and flips need a previous run or --robots-file",
+}
+
+// wordedIn returns a copy of the document that has its overview and sheets.
+func (d *Document) wordedIn(language lang.Language) *Document {
+	w := new(*d)
+	w.Lang = language
+	switch {
+	case w.audit == nil:
+	case w.main == Changes:
+		w.overview = w.diffOverview()
+		w.sheets = []*sheet{w.summarySheet(), w.changesSheet(), w.flipsSheet(), w.linksSheet()}
+	default:
+		w.overview = w.auditOverview()
+		w.sheets = w.auditSheets()
+	}
+	return w
+}
+
+func (d *Document) auditSheets() []*sheet {
+	sheets := []*sheet{d.summarySheet(), d.findingsSheet()}
+	if !d.isInspection() {
+		sheets = append(sheets, d.urlsSheet())
+	}
+	if d.hasOutcomes() {
+		sheets = append(sheets, d.linksSheet())
+	}
+	if d.visits != nil {
+		sheets = append(sheets, d.visitsSheet())
+	}
+	if d.audit.ListLength() > 0 || d.isInspection() {
+		sheets = append(sheets, d.inspectedSheet(d.audit.Inspected(d.bots)))
+	}
+	if d.diff != nil {
+		sheets = append(sheets, d.changesSheet(), d.flipsSheet())
+	}
+	return sheets
 }
 
 func (d *Document) sheet(view View) *sheet {
@@ -80,27 +131,7 @@ func (d *Document) screenView() View {
 // maxRows is the most rows, with the header, in one CSV file or worksheet.
 func (d *Document) maxRows() int { return cmp.Or(d.rowLimit, excelRows) }
 
-type wording struct {
-	phrase   *lang.Phrase
-	language lang.Language
-}
-
-// say words a phrase. One without arguments is worded once, since every row may repeat it.
-func (d *Document) say(phrase *lang.Phrase, args ...any) string {
-	if len(args) > 0 {
-		return phrase.In(d.Lang, args...)
-	}
-	key := wording{phrase, d.Lang}
-	if d.said == nil {
-		d.said = map[wording]string{}
-	}
-	words, known := d.said[key]
-	if !known {
-		words = phrase.In(d.Lang)
-		d.said[key] = words
-	}
-	return words
-}
+func (d *Document) say(phrase *lang.Phrase, args ...any) string { return phrase.In(d.Lang, args...) }
 
 // History is what a report may say about previous runs. Any part may be missing.
 type History struct {
@@ -114,20 +145,10 @@ func OfAudit(a *audit.Audit, history History, options Options) (*Document, error
 	if err != nil {
 		return nil, err
 	}
-	d.main, d.findings = Findings, d.filter(a.Findings)
-	d.overview = d.auditOverview()
-	d.describeList(d.overview)
-	d.sheets = []*sheet{d.summarySheet(), d.findingsSheet()}
+	d.main, d.findings, d.visits = Findings, d.filter(a.Findings), a.Visits(d.bots)
+	d.tasks = audit.NewTaskList(d.findings)
 	if d.isInspection() {
 		d.main = Inspected
-	} else {
-		d.sheets = append(d.sheets, d.urlsSheet())
-	}
-	if a.ListLength() > 0 {
-		d.sheets = append(d.sheets, d.inspectedSheet(a.Inspected(d.bots)))
-	}
-	if d.diff != nil {
-		d.sheets = append(d.sheets, d.changesSheet(), d.flipsSheet())
 	}
 	return d, nil
 }
@@ -138,9 +159,7 @@ func OfDiff(history History, options Options) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.main, d.findings = Changes, d.changed(diff.New)
-	d.overview = d.diffOverview()
-	d.sheets = []*sheet{d.summarySheet(), d.changesSheet(), d.flipsSheet()}
+	d.main, d.findings = Changes, d.changes[diff.New].findings
 	return d, nil
 }
 
@@ -149,9 +168,13 @@ func newDocument(a *audit.Audit, history History, options Options) (*Document, e
 	d.FailOn = cmp.Or(d.FailOn, audit.Error)
 	if len(options.Bots) > 0 {
 		var err error
-		if d.bots, err = a.ChooseBots(options.Bots); err != nil {
+		d.bots, err = a.ChooseBots(options.Bots)
+		if err != nil {
 			return nil, err
 		}
+	}
+	if d.diff != nil {
+		d.changes = d.groupChanges()
 	}
 	return d, nil
 }

@@ -53,7 +53,7 @@ func TestEveryFormatStatesTheRunAndWhatWasNotChecked(t *testing.T) {
 		}
 		if format != JSON {
 			assert.Contains(t, text, "2 URLs found")
-			assert.Contains(t, text, "Checked 2 pages and found no errors or warnings.")
+			assert.Contains(t, text, "2 of 2 pages can be in search.")
 		}
 	})
 }
@@ -107,7 +107,7 @@ func TestFilters(t *testing.T) {
 
 func TestSiteTextCannotControlTheReader(t *testing.T) {
 	eachFormat(t, func(t *testing.T, format Format) {
-		for _, view := range []View{Summary, Findings, URLs} {
+		for _, view := range []View{Summary, Findings, URLs, Links} {
 			text := textOf(t, auditOf(t, hostileShop(), Options{View: view, Title: markup + controls}), format)
 			assert.True(t, utf8.ValidString(text))
 			assert.False(t, strings.ContainsAny(text, "\x1b\x00\u202e"), "view %s", view)
@@ -206,6 +206,17 @@ func TestJUnitFailsAtTheGate(t *testing.T) {
 	capped := cleanShop()
 	capped.Stops = append(capped.Stops, site.Deadline)
 	assert.Equal(t, 1, suiteOf(capped, audit.Never).Errors)
+}
+
+func TestNoTwoJUnitCasesShareAName(t *testing.T) {
+	cases := []junitCase{{Name: "a"}, {Name: "a #2"}, {Name: "a"}, {Name: "a"}, {Name: "a #3"}}
+	nameApart(cases)
+	assert.Equal(t, []junitCase{{Name: "a"}, {Name: "a #2"}, {Name: "a #3"}, {Name: "a #4"}, {Name: "a #3 #2"}}, cases)
+
+	// One rule, and other advice for the URL that a sitemap lists.
+	names := regexp.MustCompile(`<testcase [^>]*>`).FindAllString(written(t, auditOf(t, busyShop(), Options{}), JUnit), -1)
+	assert.Contains(t, strings.Join(names, ""), " #2")
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(names))), len(names))
 }
 
 func TestMarkdownMentionsAndLinksNothing(t *testing.T) {

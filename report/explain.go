@@ -31,7 +31,6 @@ var (
 	pathLabel      = say("Found by", "发现路径")
 	noPath         = say("no link that the bot follows, and no sitemap", "没有可跟踪的链接，也不在站点地图中")
 	inlinksLine    = say("%d; in a sitemap: %s", "%d；在站点地图中：%s")
-	yesNo          = map[bool]*lang.Phrase{true: say("yes", "是"), false: say("no", "否")}
 	fetchedNow     = say("fetched just now, since no stored run knows it; links and sitemaps were not checked", "没有已存储的运行包含该网址，因此刚刚抓取了它；未检查链接和站点地图")
 	fromRun        = say("run %s of %s", "第 %s 次运行，%s")
 )
@@ -50,6 +49,9 @@ func ExplainURL(w io.Writer, a *audit.Audit, url string, options Options) error 
 		s.print(faint, "", d.say(fetchedNow))
 	} else {
 		s.print(faint, "", d.say(fromRun, strconv.FormatInt(a.ID, 10), a.Started.Format(timeLayout)))
+	}
+	if a.Settings.Draft != nil {
+		s.print(faint, "", d.say(judgedByDraft))
 	}
 	for _, e := range a.Explain(url, d.bots) {
 		s.WriteString("\n")
@@ -121,7 +123,7 @@ func (d *Document) explanation(e audit.Explanation) []fact {
 	}
 	if !d.isInspection() {
 		add(pathLabel, strings.Join(path, " → "))
-		add(inlinksColumn.label, d.say(inlinksLine, e.Inlinks, yesNo[e.InSitemap].With()))
+		add(inlinksColumn.label, d.say(inlinksLine, e.Inlinks, d.worded(flag(e.InSitemap))))
 	}
 	if e.Hits != nil {
 		add(hitsColumn.label, d.hitLines(e.Hits)...)

@@ -2,78 +2,168 @@ package report
 
 import (
 	"fmt"
+	"net/url"
 
 	"botaudit/audit"
+	"botaudit/audit/lang"
 	"botaudit/site"
 )
 
 // segment is part of a bar. Start and Width are SVG percentages.
 type segment struct {
-	figure
+	Class        string
+	List         listLink
 	Start, Width string
 }
 
-// stack lays the figures that are not zero end to end, on a bar whose full length is scale.
-func stack(figures []figure, scale int) (segments []segment) {
+// stack lays the segments that are not zero end to end, on a bar whose full length is scale.
+func stack(scale int, all []segment) (segments []segment) {
 	percent := func(count int) string { return fmt.Sprintf("%.2f%%", 100*float64(count)/float64(scale)) }
 	used := 0
-	for _, f := range figures {
-		if f.Count > 0 {
-			segments = append(segments, segment{f, percent(used), percent(f.Count)})
-			used += f.Count
+	for _, s := range all {
+		if s.List.Count > 0 {
+			s.Start, s.Width = percent(used), percent(s.List.Count)
+			segments, used = append(segments, s), used+s.List.Count
 		}
 	}
 	return segments
 }
 
-type outcomeBar struct {
+// bar is how some bots fared.
+type bar struct {
 	Bots     string
-	Facts    []fact // what robots.txt says, and what the server did
+	Remark   string
+	Segments []segment
+	Sections []sectionBar
+}
+
+type outcomeChart struct {
+	Bars   []bar
+	Differ listLink
+}
+
+var robotsAndServer = say("robots.txt: %s · Server: %s", "robots.txt：%s · 服务器：%s")
+
+func (d *Document) outcomeChart() *outcomeChart {
+	c := d.audit.Coverage()
+	if c.Pages() == 0 {
+		return nil
+	}
+	chart := &outcomeChart{}
+	for _, group := range d.botGroups() {
+		var segments []segment
+		for state := range audit.IndexState(audit.IndexStates) {
+			segments = append(segments, segment{Class: "is-" + state.String(), List: d.linkToOutcome(group.bots.First(), state)})
+		}
+		remark := d.say(robotsAndServer, d.robotsSays(group), d.serverDid(group))
+		chart.Bars = append(chart.Bars, bar{Bots: d.someBots(group.bots), Remark: remark, Segments: stack(c.Pages(), segments)})
+	}
+	if differences := d.differences(1); differences.Lines != nil {
+		chart.Differ = listLink{Address: d.addressOfPages(url.Values{"outcome": {"differ"}}), Count: c.Differing, Text: differences.Title}
+	}
+	return chart
+}
+
+func (d *Document) linkToOutcome(bot int, state audit.IndexState) listLink {
+	filters := url.Values{"outcome": {state.String()}}
+	if d.bots.Len() > 1 {
+		filters.Set("bot", d.audit.Bots[bot].Name())
+	}
+	return listLink{Address: d.addressOfPages(filters), Count: d.audit.Coverage().ByBot[bot].Outcomes[state], Text: d.say(state.Label())}
+}
+
+// addressOfPages leaves out the blocked files, which have rows and are in no count of pages.
+func (d *Document) addressOfPages(filters url.Values) string {
+	if d.audit.Coverage().Files > 0 {
+		filters.Set("kind", "page")
+	}
+	return tableAddress(filters)
+}
+
+type visitChart struct {
+	Period string
+	Bars   []bar
+	Absent string // the bots that never came
+}
+
+type sectionBar struct {
+	Name     string
+	Total    int
 	Segments []segment
 }
 
-func (d *Document) outcomeBars() (bars []outcomeBar) {
-	total, labels := d.audit.Coverage().Pages(), d.outcomeLabels()
-	if total == 0 {
-		return nil
+var (
+	visitCount    = lang.Counted("%d visit", "%d visits", "%d 次访问")
+	verifiedCount = say("%d verified by address", "%d 次已按地址验证")
+	impostorCount = lang.Counted("%d more by an impostor, not counted", "%d more by impostors, not counted", "另有 %d 次来自冒充者，未计入")
+	visitsPeriod  = say("Where the real bots went, by the site's access logs from %s.", "真实爬虫的访问去向，依据 %s 的网站访问日志。")
+)
+
+func visitSegments(d *Document, counts audit.VisitCounts, scale int) []segment {
+	var segments []segment
+	for kind := range audit.VisitKind(audit.VisitKinds) {
+		segments = append(segments, segment{Class: "went-" + kind.String(), List: listLink{Count: counts[kind], Text: d.say(kind.Label())}})
 	}
-	for _, row := range d.botGroups() {
-		var figures []figure
-		for state, count := range row.Outcomes {
-			figures = append(figures, figure{outcomeClass(audit.IndexState(state)), labels[state], count})
-		}
-		facts := []fact{{Label: d.say(robotsSaysColumn.label), Value: d.robotsSays(row)}, {Label: d.say(serverDidColumn.label), Value: d.serverDid(row)}}
-		bars = append(bars, outcomeBar{d.someBots(row.bots), facts, stack(figures, total)})
-	}
-	return bars
+	return stack(scale, segments)
 }
 
-func outcomeClass(state audit.IndexState) string { return "is-" + state.String() }
+func (d *Document) visitChart() *visitChart {
+	chart := &visitChart{Period: d.say(visitsPeriod, d.visits.Period())}
+	came, absent := d.visitors()
+	for _, bot := range came {
+		b := bar{Bots: bot.Name, Remark: d.say(visitCount, bot.Total()), Segments: visitSegments(d, bot.VisitCounts, bot.Total())}
+		if bot.Verified > 0 {
+			b.Remark += " · " + d.say(verifiedCount, bot.Verified)
+		}
+		if bot.Impostors > 0 {
+			b.Remark += " · " + d.say(impostorCount, bot.Impostors)
+		}
+		busiest := 0
+		for _, section := range bot.Sections {
+			busiest = max(busiest, section.Total())
+		}
+		for _, section := range bot.Sections {
+			b.Sections = append(b.Sections, sectionBar{oneLine(d.worded(sectionCell(&section))), section.Total(), visitSegments(d, section.VisitCounts, busiest)})
+		}
+		chart.Bars = append(chart.Bars, b)
+	}
+	if !absent.IsEmpty() {
+		chart.Absent = d.say(neverCame, d.someBots(absent))
+	}
+	return chart
+}
 
 type trendRow struct {
-	site.Run
+	site.Summary
 	Date     string
 	Segments []segment
 }
 
 const maxTrendRuns = 12
 
+// trendRows is empty under filters, which the stored totals know nothing of.
 func (d *Document) trendRows() (rows []trendRow) {
 	runs := d.trend[max(0, len(d.trend)-maxTrendRuns):]
-	if len(runs) < 2 {
+	if len(runs) < 2 || d.isFiltered() {
 		return nil
 	}
 	most := 0
 	for _, run := range runs {
-		most = max(most, run.Summary.Tally.Errors+run.Summary.Tally.Warnings)
-	}
-	for _, run := range runs {
-		figures := []figure{{"error", d.say(errorsColumn.label), run.Summary.Tally.Errors}, {"warning", d.say(warningsColumn.label), run.Summary.Tally.Warnings}}
-		date := run.Started.Format("2006-01-02 15:04")
-		if !run.Summary.Complete() {
-			date = d.say(coverageIncomplete, date)
+		row := trendRow{Summary: run.Summary, Date: run.Started.Format("2006-01-02 15:04")}
+		// The baseline has been judged again, and the changes are counted from that.
+		if d.diff != nil && run.ID == d.diff.Before.ID {
+			row.Tally = d.diff.Before.Summary.Tally
 		}
-		rows = append(rows, trendRow{run, date, stack(figures, most)})
+		if !run.Summary.Complete() {
+			row.Date = d.say(coverageIncomplete, row.Date)
+		}
+		rows, most = append(rows, row), max(most, row.Tally.Errors+row.Tally.Warnings)
+	}
+	for i, row := range rows {
+		rows[i].Segments = stack(most, []segment{
+			{Class: "error", List: listLink{Count: row.Tally.Errors, Text: d.say(errorsColumn.label)}},
+			{Class: "warning", List: listLink{Count: row.Tally.Warnings, Text: d.say(warningsColumn.label)}},
+		})
 	}
 	return rows
 }

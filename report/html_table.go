@@ -1,316 +1,320 @@
 package report
 
 import (
-	"encoding/binary"
-	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"botaudit/audit"
 	"botaudit/internal/weburl"
-	"botaudit/robots"
 	"botaudit/site"
 )
 
-// urlTable gathers the data of the HTML page's table of URLs by bot.
-type urlTable struct {
-	Data     tableData
-	Headings []string // of the bots' columns
-	Options  []selection
-
-	d        *Document
-	names    []string       // by bot
-	rows     map[string]int // by URL
-	inList   []int          // the rows that the user named
-	byRule   map[*robots.Line][]int
-	verdicts pool[verdictKey]
-	profiles pool[string]
-	texts    pool[string]
-}
-
-// tableData is read by page.js. Sites repeat themselves, so a row holds only its URL, its
-// links and the number of a profile, which many rows share whatever the number of bots.
-type tableData struct {
-	Home     string   `json:"home"`
-	URLs     []string `json:"urls"`     // a path, if on Home
-	Readable []string `json:"readable"` // empty if it is the same
-	Inlinks  []int    `json:"inlinks"`  // the most that any bot sees
-	Sitemap  []int    `json:"sitemap"`  // 1 if listed
-	Profile  []int    `json:"profile"`  // -1 for a URL without verdicts, such as one on another site
-	InOrder  bool     `json:"inOrder"`  // the rows are those of the user's list, whose links and sitemaps are not known
-	Listed   int      `json:"listed"`   // the rows after these are shown only in their selections
-
-	Profiles   [][]int         `json:"profiles"` // a verdict for each column
-	Verdicts   []tableVerdict  `json:"verdicts"`
-	Outcomes   []tableOutcome  `json:"outcomes"`
-	Selections []selectionRows `json:"selections"`
-	Texts      []string        `json:"texts"`
-}
-
-type tableVerdict struct {
-	Outcome audit.IndexState `json:"outcome"`
-	Detail  string           `json:"detail"`
+// tableControls is what the table's filters offer. The script adds the tasks and rules, from the links to them.
+type tableControls struct {
+	Bots      []string
+	Outcomes  []tableOutcome
+	CanDiffer bool
 }
 
 type tableOutcome struct {
-	Class string `json:"class"`
-	Label string `json:"label"`
+	ID     string `json:"id"`
+	Label  string `json:"label"`
+	Answer string `json:"answer"`
 }
 
-type selectionRows struct {
-	Rows     []int `json:"rows"`
-	Evidence []int `json:"evidence,omitempty"` // in Texts, for each row
+func (d *Document) tableControls() *tableControls {
+	c := &tableControls{Bots: d.audit.BotNames(d.bots), CanDiffer: d.bots.And(d.audit.Coverage().Admitted).Len() > 1}
+	for state := range audit.IndexState(audit.IndexStates) {
+		c.Outcomes = append(c.Outcomes, tableOutcome{state.String(), d.say(state.Label()), d.say(answers[state])})
+	}
+	return c
 }
 
-// selection is a named set of rows: those of a cause, a rule or a change.
-type selection struct {
-	Key, Label string
-	Count      int
+// listSource is rows that some links on the page open: the findings of a cause, or plain URLs.
+type listSource struct {
+	group findingGroup
+	cause *audit.Cause
+	urls  []string
+
+	number, added int // of the group in the data, and how many of its rows are there
 }
 
-// pool numbers distinct keys in order of arrival.
-type pool[K comparable] map[K]int
+func (s *listSource) length() int {
+	if s.cause != nil {
+		return len(s.cause.Findings)
+	}
+	return len(s.urls)
+}
 
-func (p pool[K]) number(key K) (n int, isNew bool) {
-	n, known := p[key]
+// findingGroup describes a listSource to the script.
+type findingGroup struct {
+	Lists     []string `json:"lists"` // the keys under which its rows show
+	Task      int      `json:"task,omitempty"`
+	InStory   bool     `json:"inStory,omitempty"` // false where another group has the same findings
+	Settled   bool     `json:"settled,omitempty"`
+	Unchanged bool     `json:"-"`
+	Status    string   `json:"status,omitempty"`
+	Title     string   `json:"title,omitempty"`
+	Severity  string   `json:"severity,omitempty"`
+	Priority  string   `json:"priority,omitempty"`
+}
+
+// tableBuilder fills the table's data in order of importance, until it has no more room.
+type tableBuilder struct {
+	*tableData
+	d    *Document
+	room int // in bytes
+
+	referrers *audit.Referrers
+	verdicts  *verdictPool
+	advice    adviceCache
+	rowByID   []int32        // one more than the row; zero if there is none
+	rowByURL  map[string]int // for URLs that the crawl does not know
+	ids       []site.ID      // in the order of their rows, those of findings first
+	visitors  []audit.BotVisits
+
+	rowsShown, rowsInAll, entriesLeftOut int
+}
+
+// These are the parts of the room, in percent, that may be full after each step. Links take the rest.
+const (
+	roomForFindings     = 55
+	roomForFirstSources = 66
+	roomForRows         = 76
+)
+
+// maxPageLinks is the most links that the page holds to URLs with findings, and to the others.
+const maxPageLinks = 400_000
+
+func (d *Document) gatherTable(lists []listSource, room int) *tableBuilder {
+	b := &tableBuilder{
+		tableData: &tableData{}, d: d, room: room, referrers: d.audit.Referrers(d.bots), advice: adviceCache{language: d.Lang},
+		rowByID: make([]int32, d.audit.IDLimit()), rowByURL: map[string]int{},
+	}
+	b.verdicts = newVerdictPool(d, b.tableData)
+	if d.visits != nil {
+		b.visitors = d.visits.Bots
+	}
+	if d.isInspection() {
+		b.addInspected()
+	}
+	b.addLists(lists)
+	if d.isInspection() {
+		return b
+	}
+	withFindings := slices.Clone(b.ids)
+	b.collectReferrers()
+	b.addSources(withFindings, 3, roomForFirstSources)
+	b.addSources(withFindings, maxPageLinks, roomForRows)
+	if d.main != Changes {
+		b.addOtherRows()
+	}
+	for _, id := range b.ids {
+		b.addLinks(id)
+	}
+	return b
+}
+
+func (b *tableBuilder) hasRoom(percent int) bool { return b.size < b.room/100*percent }
+
+// addLists gives every list its first rows before any gets the rest.
+func (b *tableBuilder) addLists(lists []listSource) {
+	for _, most := range []int{maxExamples, 200, b.room} {
+		for i := range lists {
+			for s := &lists[i]; s.added < min(most, s.length()) && b.hasRoom(roomForFindings); s.added++ {
+				b.addEntry(s)
+			}
+		}
+	}
+	for i := range lists {
+		b.entriesLeftOut += lists[i].length() - lists[i].added
+	}
+}
+
+func (b *tableBuilder) addEntry(s *listSource) {
+	d := b.d
+	if s.added == 0 {
+		group := s.group
+		if s.cause != nil {
+			group.Title, group.Severity, group.Priority = d.say(s.cause.Check.Title), s.cause.Severity.String(), d.priority(s.cause.Severity).text
+		}
+		if s.cause != nil && s.cause.Accepted != nil {
+			group.Status, group.Settled = oneLine(d.say(acceptedFor, s.cause.Accepted.Reason)), true
+		}
+		s.number = b.addObject(&b.groups, group)
+	}
+	if s.cause == nil {
+		b.addNumbers(&b.entries, s.number, b.row(s.urls[s.added], true))
+		return
+	}
+	f := s.cause.Findings[s.added]
+	var line, bots string
+	if f.Rule != nil && f.Check.AboutRobotsFile() {
+		line = d.line(f.Rule)
+	}
+	if !f.Bots.IsEmpty() && f.Bots.And(d.bots) != d.bots {
+		bots = d.say(botsLabel, d.someBots(f.Bots.And(d.bots)))
+	}
+	advice := b.advice.of(f)
+	b.addNumbers(&b.entries, s.number, b.row(f.URL, !s.group.Unchanged),
+		b.text(joinFilled("\n", line, clip(d.shortEvidence(f), maxLineBytes), bots)), b.text(advice.message), b.text(advice.fix))
+}
+
+// row finds a URL's row, or adds one. A report of changes lists a row only if its URL is one of those that changed.
+func (b *tableBuilder) row(url string, changed bool) int {
+	if id := b.d.audit.Find(url); id != 0 {
+		return b.rowOf(id, changed)
+	}
+	row, known := b.rowByURL[url]
 	if !known {
-		n, p[key] = len(p), len(p)
-	}
-	return n, !known
-}
-
-func (d *Document) newURLTable() *urlTable {
-	t := &urlTable{
-		Data: tableData{Home: d.audit.Home()}, d: d, names: d.audit.BotNames(d.audit.AllBots()), rows: map[string]int{}, byRule: map[*robots.Line][]int{},
-		verdicts: pool[verdictKey]{}, profiles: pool[string]{}, texts: pool[string]{},
-	}
-	for state, label := range d.outcomeLabels() {
-		t.Data.Outcomes = append(t.Data.Outcomes, tableOutcome{outcomeClass(audit.IndexState(state)), label})
-	}
-	switch d.main {
-	case Inspected:
-		t.addInspected()
-	case Findings:
-		for _, id := range d.audit.Listed() {
-			t.add(d.audit.URL(id), id)
-		}
-	default:
-	}
-	t.Data.Listed = len(t.Data.URLs)
-	if t.inList != nil {
-		t.addSelection(d.say(fromListLabel), selectionRows{Rows: t.inList})
-	}
-	return t
-}
-
-// addInspected adds a row for each entry of the list, with the answer and the action as each verdict's detail.
-func (t *urlTable) addInspected() {
-	d := t.d
-	t.Data.InOrder = true
-	var verdicts []int
-	for r := range d.audit.Inspected(d.bots) {
-		if verdicts == nil {
-			t.add(r.URL, 0)
-		}
-		row := len(t.Data.URLs) - 1
-		var expected, reported string
-		if r.ExpectedURL != "" && r.ExpectedURL != r.FinalURL {
-			expected = d.say(expectedLabel, d.short(r.ExpectedURL))
-		}
-		if r.Reported != "" {
-			reported = d.say(truthLabels[r.StillTrue], r.Reported)
-		}
-		result := d.result(r)
-		if result == d.say(r.Index.Label()) {
-			result = ""
-		}
-		detail := Plain(joinFilled("\n", result, expected, reported, d.say(r.Action.Phrase)))
-		n, isNew := t.verdicts.number(verdictKey{outcome: r.Index, note: detail})
-		if isNew {
-			t.Data.Verdicts = append(t.Data.Verdicts, tableVerdict{r.Index, detail})
-		}
-		t.noteRule(row, r.Rule)
-		verdicts = append(verdicts, n)
-		if len(verdicts) == d.bots.Len() {
-			t.setProfile(row, verdicts)
-			verdicts = nil
-		}
-	}
-}
-
-// row finds a URL's row, or adds one.
-func (t *urlTable) row(url string) int {
-	if row, known := t.rows[url]; known {
-		return row
-	}
-	var id site.ID
-	if t.d.main == Changes && t.d.audit.InScope(url) {
-		id = t.d.audit.Find(url)
-	}
-	return t.add(url, id)
-}
-
-func (t *urlTable) add(url string, id site.ID) (row int) {
-	data := &t.Data
-	row, t.rows[url] = len(data.URLs), len(data.URLs)
-	written, readable := url, t.d.short(url)
-	if weburl.Origin(url) == data.Home {
-		written = weburl.Path(url)
-	}
-	if readable == written {
-		readable = ""
-	}
-	data.URLs, data.Readable = append(data.URLs, Plain(written)), append(data.Readable, Plain(readable))
-	data.Inlinks, data.Sitemap, data.Profile = append(data.Inlinks, 0), append(data.Sitemap, 0), append(data.Profile, -1)
-	if id != 0 {
-		t.judge(row, id)
+		row = b.addRow(tableRow{url: url, profile: -1, depth: audit.NoDepth, listed: changed && b.d.main == Changes})
+		b.rowByURL[url] = row
 	}
 	return row
 }
 
-func (t *urlTable) judge(row int, id site.ID) {
-	data := &t.Data
-	verdicts := make([]int, 0, site.MaxBots)
-	for bot := range t.d.bots.All() {
-		v := t.d.audit.Verdict(id, bot)
-		data.Inlinks[row] = max(data.Inlinks[row], v.Inlinks)
-		if v.InSitemap {
-			data.Sitemap[row] = 1
+func (b *tableBuilder) rowOf(id site.ID, changed bool) int {
+	if b.rowByID[id] != 0 {
+		return int(b.rowByID[id]) - 1
+	}
+	a := b.d.audit
+	r := tableRow{id: id, url: a.URL(id), profile: -1, depth: audit.NoDepth, listed: changed}
+	if b.d.main != Changes {
+		r.listed = b.d.main == Findings && a.IsListed(id)
+	}
+	if a.IsListed(id) {
+		for bot := range b.d.bots.All() {
+			b.addVerdict(&r, new(a.Verdict(id, bot)), "")
 		}
-		if v.InList && len(verdicts) == 0 {
-			t.inList = append(t.inList, row)
+		r.profile = b.verdicts.endRow()
+	}
+	return b.addRow(r)
+}
+
+// tableRow is a URL, as all the bots meet it.
+type tableRow struct {
+	id                              site.ID
+	url, title                      string
+	profile, depth, position        int // the position is in the user's list
+	listed, isFile, sitemap, inList bool
+}
+
+func (b *tableBuilder) addVerdict(r *tableRow, v *audit.Verdict, remarks string) {
+	a := b.d.audit
+	if r.title == "" {
+		r.title = v.Title
+	}
+	if depth := a.Depth(v.ID, v.Bot); depth != audit.NoDepth && (r.depth == audit.NoDepth || depth < r.depth) {
+		r.depth = depth
+	}
+	r.isFile, r.sitemap, r.inList = a.IsFile(v.ID), r.sitemap || v.InSitemap, v.InList
+	b.verdicts.add(v, r.title, remarks)
+	if v.Hits == nil || v.Hits.Count == 0 {
+		return
+	}
+	// Bots that go by one name in the logs share their hits.
+	if visitor := slices.IndexFunc(b.visitors, func(bot audit.BotVisits) bool { return bot.Bots.First() == v.Bot }); visitor >= 0 {
+		b.addNumbers(&b.hits, b.rows.length, visitor, v.Hits.Count, b.text(joinFilled("\n", b.d.hitLines(v.Hits)...)))
+	}
+}
+
+// addRow writes the row as page/data.js reads it.
+func (b *tableBuilder) addRow(r tableRow) (row int) {
+	written, readable := b.d.asWritten(r.url), b.d.short(r.url)
+	if readable == written {
+		readable = ""
+	}
+	flags := 0
+	for bit, isSet := range []bool{r.listed, r.isFile, r.sitemap, r.inList} {
+		if isSet {
+			flags |= 1 << bit
 		}
-		t.noteRule(row, v.Rule)
-		verdicts = append(verdicts, t.verdict(&v))
 	}
-	t.setProfile(row, verdicts)
+	inlinks, others := b.referrers.Count(r.id)
+	item := append(b.scratch[:0], '[')
+	for _, value := range []string{written, readable, clip(r.title, maxExampleBytes)} {
+		item = append(appendQuoted(item, Plain(value)), ',')
+	}
+	for _, value := range []int{r.profile, flags, inlinks, others, r.depth, r.position} {
+		item = append(strconv.AppendInt(item, int64(value), 10), ',')
+	}
+	item[len(item)-1] = ']'
+	row = b.add(&b.rows, item)
+	if r.listed {
+		b.rowsShown++
+	}
+	if r.id != 0 && b.rowByID[r.id] == 0 {
+		b.rowByID[r.id], b.ids = int32(row)+1, append(b.ids, r.id)
+	}
+	return row
 }
 
-func (t *urlTable) noteRule(row int, rule *robots.Line) {
-	if rows := t.byRule[rule]; rule != nil && (rows == nil || rows[len(rows)-1] != row) {
-		t.byRule[rule] = append(rows, row)
+// asWritten gives a URL as it is sent, as a path if it is on the site's main origin.
+func (d *Document) asWritten(url string) string {
+	if weburl.Origin(url) == d.audit.Home() {
+		return weburl.Path(url)
+	}
+	return url
+}
+
+// addOtherRows adds the URLs without findings, unless some with findings had to stay out.
+func (b *tableBuilder) addOtherRows() {
+	b.rowsInAll = b.d.audit.Coverage().URLs
+	if b.entriesLeftOut > 0 {
+		return
+	}
+	for _, id := range b.d.audit.Listed() {
+		if !b.hasRoom(roomForRows) {
+			return
+		}
+		b.rowOf(id, false)
 	}
 }
 
-func (t *urlTable) setProfile(row int, verdicts []int) {
-	data, key := &t.Data, make([]byte, 0, 2*site.MaxBots)
-	for _, n := range verdicts {
-		key = binary.AppendUvarint(key, uint64(n))
+// addInspected adds a row for each entry of the user's list, first for those that call for something.
+func (b *tableBuilder) addInspected() {
+	d := b.d
+	b.rowsInAll = d.audit.ListLength()
+	for _, needed := range []bool{true, false} {
+		var entry []audit.Inspected
+		position := 0
+		for row := range d.audit.Inspected(d.bots) {
+			entry = append(entry, *row)
+			if len(entry) < d.bots.Len() {
+				continue
+			}
+			if !b.hasRoom(roomForFindings) {
+				return
+			}
+			if slices.ContainsFunc(entry, func(r audit.Inspected) bool { return r.Action.Needed }) == needed {
+				r := tableRow{id: row.ID, url: row.URL, depth: audit.NoDepth, position: position, listed: true}
+				for i := range entry {
+					b.addVerdict(&r, &entry[i].Verdict, d.inspectedRemarks(&entry[i]))
+				}
+				r.profile = b.verdicts.endRow()
+				b.addRow(r)
+			}
+			entry, position = entry[:0], position+1
+		}
 	}
-	var isNew bool
-	data.Profile[row], isNew = t.profiles.number(string(key))
-	if isNew {
-		data.Profiles = append(data.Profiles, append([]int(nil), verdicts...))
-	}
-}
-
-type verdictKey struct {
-	outcome                          audit.IndexState
-	rule                             *robots.Line
-	status                           int
-	directives, hidden, target, note string
-	fetchedAs                        string // if that was another bot
 }
 
 var (
-	hiddenDetail    = say("the bot never sees: %s", "爬虫看不到：%s")
-	fetchedAsDetail = say("fetched as %s", "以 %s 的身份抓取")
+	rowsLeftOut = say("To stay small enough to send, this file lists %d of the %d URLs, those with findings first.",
+		"为便于发送，本文件只列出 %d 个网址（共 %d 个），有问题的网址优先。")
+	listsCut      = say("To stay small enough to send, this file cuts its longest lists short.", "为便于发送，本文件截短了最长的几个列表。")
+	exportsHaveIt = say("Tasks and totals count everything. The XLSX and CSV reports have every URL, finding and link.",
+		"处理事项和总数均按全部数据计算。XLSX 和 CSV 报告包含全部网址、问题和链接。")
 )
 
-func (t *urlTable) verdict(v *audit.Verdict) int {
-	d := t.d
-	key := verdictKey{v.Index, v.Rule, v.Status, strings.Join(v.Directives, ", "), strings.Join(v.Hidden, ", "), v.Target, v.Note.In(d.Lang), ""}
-	if v.FetchedAs != t.names[v.Bot] {
-		key.fetchedAs = v.FetchedAs
+// leftOut says what the table lacks, and where to find it. It is empty if the table is whole.
+func (b *tableBuilder) leftOut() string {
+	d := b.d
+	switch {
+	case b.rowsShown < b.rowsInAll:
+		return d.sentences(d.say(rowsLeftOut, b.rowsShown, b.rowsInAll), d.say(exportsHaveIt))
+	case b.entriesLeftOut > 0:
+		return d.sentences(d.say(listsCut), d.say(exportsHaveIt))
 	}
-	n, isNew := t.verdicts.number(key)
-	if !isNew {
-		return n
-	}
-	var rule, status, hidden, target, fetchedAs string
-	if v.Rule != nil {
-		rule = d.line(v.Rule)
-	}
-	if v.Status != 0 && v.Status != http.StatusOK {
-		status = "HTTP " + strconv.Itoa(v.Status)
-	}
-	if key.hidden != "" {
-		hidden = d.say(hiddenDetail, key.hidden)
-	}
-	if v.Target != "" {
-		target = "→ " + d.short(v.Target)
-	}
-	if key.fetchedAs != "" {
-		fetchedAs = d.say(fetchedAsDetail, key.fetchedAs)
-	}
-	detail := joinFilled("\n", rule, joinFilled(" ", status, target), key.directives, hidden, key.note, fetchedAs)
-	t.Data.Verdicts = append(t.Data.Verdicts, tableVerdict{v.Index, Plain(detail)})
-	return n
-}
-
-func (t *urlTable) addSelection(label string, rows selectionRows) selection {
-	s := selection{strconv.Itoa(len(t.Options)), label, len(rows.Rows)}
-	t.Options, t.Data.Selections = append(t.Options, s), append(t.Data.Selections, rows)
-	return s
-}
-
-func (t *urlTable) selectFindings(label string, findings []*audit.Finding) (key string) {
-	var rows selectionRows
-	for _, f := range findings {
-		var line string
-		if f.Rule != nil && f.Check.AboutRobotsFile() {
-			line = t.d.line(f.Rule)
-		}
-		evidence := joinFilled("\n", line, Plain(clip(f.Evidence, maxLineBytes)), t.d.linkedFrom(f.Sources))
-		n, isNew := t.texts.number(evidence)
-		if isNew {
-			t.Data.Texts = append(t.Data.Texts, evidence)
-		}
-		rows.Rows, rows.Evidence = append(rows.Rows, t.row(f.URL)), append(rows.Evidence, n)
-	}
-	return t.addSelection(label, rows).Key
-}
-
-func (t *urlTable) selectURLs(label string, urls []string) selection {
-	var rows selectionRows
-	for _, url := range urls {
-		rows.Rows = append(rows.Rows, t.row(url))
-	}
-	return t.addSelection(label, rows)
-}
-
-// selectRule returns the zero value for a rule that decides no URL.
-func (t *urlTable) selectRule(rule *robots.Line) selection {
-	if t.byRule[rule] == nil {
-		return selection{}
-	}
-	return t.addSelection("robots.txt "+t.d.line(rule), selectionRows{Rows: t.byRule[rule]})
-}
-
-// finish gives one column to bots that fare alike on every URL.
-func (t *urlTable) finish() {
-	if t.d.main == Changes {
-		t.Data.Listed = len(t.Data.URLs)
-	}
-	var kept []int
-	var columns []site.BotSet
-	for at, bot := range slices.Collect(t.d.bots.All()) {
-		twin := slices.IndexFunc(kept, func(other int) bool {
-			return !slices.ContainsFunc(t.Data.Profiles, func(profile []int) bool { return profile[at] != profile[other] })
-		})
-		if twin < 0 {
-			twin, kept, columns = len(kept), append(kept, at), append(columns, site.BotSet{})
-		}
-		columns[twin] = columns[twin].Or(site.BotAt(bot))
-	}
-	for _, bots := range columns {
-		t.Headings = append(t.Headings, t.d.someBots(bots))
-	}
-	for i, profile := range t.Data.Profiles {
-		for column, at := range kept {
-			profile[column] = profile[at]
-		}
-		t.Data.Profiles[i] = profile[:len(kept)]
-	}
+	return ""
 }

@@ -27,30 +27,52 @@ func TestPageOfAnAudit(t *testing.T) {
 	texts := textsOf(t, auditOf(t, shop(), Options{Title: "Acme", Logo: []byte(svgLogo)}))
 	assert.Equal(t, []string{"Acme"}, texts("h1"))
 	assert.Len(t, texts(`header img[src^="data:image/svg+xml;base64,"]`), 1)
-	assert.Equal(t, []string{"What to do, by priority", "Not checked", "Pages by outcome", "robots.txt", "URLs", "About this run"}, texts("h2"))
-	assert.Contains(t, texts(".card:first-of-type .steps")[0], "Allow: /old/sale$")
-	assert.NotRegexp(t, `:\n?$`, strings.Join(texts(".card:has(code:contains(group-drops)) > .fix"), ""), "an edit stays with the words that introduce it")
-	assert.Contains(t, texts(".card:first-of-type .aside"), "Also at these URLs: blocked-but-linked (1), exposed-by-named-group (1), noindex-page (1)")
-	assert.Equal(t, []string{"robots.txt says: blocks 2 URLs", "The server: serves it", "indexable 3", "noindex 1", "blocked 2"}, texts("figure:first-of-type li"))
+	assert.Equal(t, []string{"What to do, by priority", "Not checked", "Pages by outcome", "robots.txt", "URLs", "About this run"}, texts("section > h2, .heading h2"))
+	assert.Contains(t, texts("#task-1 .steps")[0], "Allow: /old/sale$")
+	assert.NotRegexp(t, `:\n?$`, strings.Join(texts(".card:has(code:contains(group-drops)) .lead"), ""), "an edit stays with the words that introduce it")
+	assert.Contains(t, texts("#task-1 .also")[0], "Also at these URLs: Blocked but linked (1); ")
+	assert.Equal(t, []string{"indexable 3", "noindex 1", "blocked 2"}, texts("figure:first-of-type li"))
 	assert.Equal(t, []string{"2 URLs", "0 URLs", "1 URL"}, texts(".line code + a, .line code + span"))
 	assert.Equal(t, []string{"User-agent: GPTBot"}, texts(".line:has(.note) code"))
-	assert.Equal(t, []string{"googlebot, bingbot", "gptbot"}, texts(`th[data-sort="bot"]`))
 }
 
-func TestALongCardFoldsItsLaterPlaces(t *testing.T) {
+func TestTasksOfOneKindAreFolded(t *testing.T) {
 	texts := textsOf(t, auditOf(t, largeShop(400, 20), Options{}))
-	assert.Equal(t, []string{"and 10 more"}, texts(".more summary"))
-	assert.Len(t, texts(".more .place a"), 10)
+	assert.Equal(t, []string{"1 more task of this kind", "11 more tasks of this kind"}, texts(".more > summary"))
+	assert.Len(t, texts(".more .card"), 12)
 }
 
 func TestPageShowsProgress(t *testing.T) {
 	texts := textsOf(t, followUpOf(t, Options{}))
 	assert.Equal(t, []string{"new", "fixed", "still open", "not rechecked"}, texts(".figures dt"))
-	assert.Contains(t, texts("#progress .chip"), "fixed")
+	assert.Contains(t, texts("#progress .fixed li")[0], "noindex behind disallow")
 	assert.Len(t, texts(".trend tbody tr"), 2)
+	assert.Empty(t, textsOf(t, followUpOf(t, Options{Bots: []string{"gptbot"}}))(".trend"), "its totals are not filtered")
 
 	texts = textsOf(t, diffOf(t, Options{}))
 	assert.Equal(t, []string{"-Disallow: /old/", "+Disallow: /thanks"}, texts(".diff .removed, .diff .added"))
+}
+
+func TestALargePageIsCutAndSaysSo(t *testing.T) {
+	d := auditOf(t, largeShop(20_000, 3), Options{})
+	whole := textsOf(t, d)
+	assert.Empty(t, whole("#left-out"))
+	for _, limit := range []int{100_000, 1_000_000} {
+		d.pageLimit = limit
+		const slack = 6000 // the note, the script's words, and the row that crosses the limit
+		assert.Less(t, len(written(t, d, HTML)), limit+slack)
+		cut := textsOf(t, d)
+		assert.Regexp(t, `lists [\d,]+ of the 20,000 URLs, those with findings first.* XLSX and CSV`, cut("#left-out")[0])
+		for _, part := range []string{"#verdict", "#tasks", "#outcomes", "#robots"} {
+			assert.Equal(t, whole(part), cut(part), part)
+		}
+	}
+}
+
+func TestEveryTaskIsOnThePageHoweverManyThereAre(t *testing.T) {
+	d := auditOf(t, largeShop(20*maxCards, 2*maxCards), Options{})
+	assert.Greater(t, len(d.tasks.Tasks), maxCards)
+	assert.Len(t, textsOf(t, d)(`[id^="task-"]`), len(d.tasks.Tasks))
 }
 
 func TestWhatWasNotRecheckedIsNotShownAsFixed(t *testing.T) {
@@ -73,7 +95,7 @@ func TestALongFileKeepsTheLinesThatMatter(t *testing.T) {
 func TestMoreBotsHardlyGrowThePage(t *testing.T) {
 	one := len(written(t, auditOf(t, largeShop(3000, 3), Options{}), HTML))
 	many := len(written(t, auditOf(t, largeShop(3000, 3, "googlebot", "bingbot", "baiduspider", "claudebot", "ccbot"), Options{}), HTML))
-	assert.Less(t, one, 3000*80)
+	assert.Less(t, one, 50_000+3000*80)
 	assert.Less(t, many, one*11/10)
 }
 

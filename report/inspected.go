@@ -30,15 +30,15 @@ var (
 	withDetail        = say("%s (%s)", "%s（%s）")
 	blockedAt         = say("blocked by line %d", "被第 %d 行屏蔽")
 	behindRule        = say("%s; behind it: %s", "%s；被屏蔽的内容：%s")
-	inspectedVerdict  = lang.Counted("Inspected %d URL: %s. %s", "Inspected %d URLs: %s. %s", "已检查 %d 个网址：%s。%s")
-	noFindings        = say("No errors or warnings.", "没有错误或警告。")
+	inspectedVerdict  = lang.Counted("Inspected %d URL: %s.", "Inspected %d URLs: %s.", "已检查 %d 个网址：%s。")
 	listSectionTitle  = say("What to do with the given URLs", "给定网址的处理建议")
 	actionCount       = lang.Counted("%d URL: %s", "%d URLs: %s", "%d 个网址：%s")
 	reasonCounts      = say("Search Console's reason is still true of %d and no longer true of %d; for %d it cannot be told.", "Search Console 给出的原因：%d 个仍然如此，%d 个已不再如此，%d 个无法判断。")
 	fixedCount        = lang.Counted("%d URL is fixed already and can be validated.", "%d URLs are fixed already and can be validated.", "%d 个网址已修复，可以提交验证。")
 	reasonsNeedGoogle = say("Search Console's reasons are checked only for googlebot, which is not among the bots.", "Search Console 给出的原因只能以 googlebot 的身份核对，而所选爬虫中没有它。")
 	forOneBot         = say("These counts are for %s.", "以上数量针对 %s。")
-	moreInspected     = say("Only rows that call for something are shown, at most %d; --view inspected or -o FILE.xlsx has all %d.", "只显示需要处理的行，最多 %d 行；--view inspected 或 -o FILE.xlsx 包含全部 %d 行。")
+	moreInspected     = say("Only rows that call for something are shown, at most %d of %d.", "只显示需要处理的行，最多 %d 行（共 %d 行）。").
+				Hint("--view inspected or -o FILE.xlsx has them all.", "--view inspected 或 -o FILE.xlsx 包含全部行。")
 	fromListLabel     = say("From the list", "来自列表")
 	expectedLabel     = say("expected: %s", "预期：%s")
 	stillTrueLabel    = say("%s: still true", "%s：仍然如此")
@@ -143,7 +143,7 @@ func (d *Document) inspectedSummary() (rows *sheet, note string) {
 	return d.inspectedSheet(slices.Values(shown)), note
 }
 
-// listTally counts a list's rows for one bot: Googlebot if it is among those shown.
+// listTally counts a list's rows for the main bot.
 type listTally struct {
 	bot      int
 	outcomes [audit.IndexStates]int
@@ -154,10 +154,7 @@ type listTally struct {
 }
 
 func (d *Document) tallyList() listTally {
-	t := listTally{bot: d.bots.First(), truths: map[audit.Truth]int{}, counts: map[*audit.Action]int{}}
-	if google := d.bots.Where(d.audit.IsGoogle); !google.IsEmpty() {
-		t.bot = google.First()
-	}
+	t := listTally{bot: d.mainBot(), truths: map[audit.Truth]int{}, counts: map[*audit.Action]int{}}
 	for row := range d.audit.Inspected(d.bots.Where(func(bot int) bool { return bot == t.bot })) {
 		t.outcomes[row.Index]++
 		if row.Reported != "" {
@@ -175,10 +172,10 @@ func (d *Document) tallyList() listTally {
 	return t
 }
 
-// describeList adds to an overview what became of the user's list.
-func (d *Document) describeList(o *overview) {
+// listSection says what became of the user's list.
+func (d *Document) listSection() section {
 	if d.audit.ListLength() == 0 {
-		return
+		return section{}
 	}
 	t, s := d.tallyList(), section{ID: "list", Title: d.say(listSectionTitle)}
 	if d.audit.HasReasons() && d.audit.IsGoogle(t.bot) {
@@ -192,16 +189,15 @@ func (d *Document) describeList(o *overview) {
 			s.Lines = append(s.Lines, d.say(actionCount, t.counts[action], action.With()))
 		}
 	}
-	name := d.audit.Bots[t.bot].Name()
 	if d.bots.Len() > 1 && s.Lines != nil {
-		s.Lines = append(s.Lines, d.say(forOneBot, name))
+		s.Lines = append(s.Lines, d.say(forOneBot, d.audit.Bots[t.bot].Name()))
 	}
-	if s.Lines != nil {
-		o.Sections = slices.Insert(o.Sections, 0, s)
-	}
-	if !d.isInspection() {
-		return
-	}
+	return s
+}
+
+// inspectedCounts is the headline of an inspection.
+func (d *Document) inspectedCounts() string {
+	t := d.tallyList()
 	var parts []string
 	for state, label := range d.outcomeLabels() {
 		if t.outcomes[state] > 0 {
@@ -210,8 +206,23 @@ func (d *Document) describeList(o *overview) {
 	}
 	outcomes := strings.Join(parts, d.say(listSeparator))
 	if d.bots.Len() > 1 {
-		outcomes = d.say(withDetail, outcomes, name)
+		outcomes = d.say(withDetail, outcomes, d.audit.Bots[t.bot].Name())
 	}
-	o.Title = Plain(cmp.Or(d.Title, d.say(inspectionTitle)))
-	o.Verdict = d.say(inspectedVerdict, d.audit.ListLength(), outcomes, o.Verdict)
+	return d.say(inspectedVerdict, d.audit.ListLength(), outcomes)
+}
+
+// inspectedRemarks gives the answer and the action, for a cell of the HTML table.
+func (d *Document) inspectedRemarks(r *audit.Inspected) string {
+	var expected, reported string
+	if r.ExpectedURL != "" && r.ExpectedURL != r.FinalURL {
+		expected = d.say(expectedLabel, d.short(r.ExpectedURL))
+	}
+	if r.Reported != "" {
+		reported = d.say(truthLabels[r.StillTrue], r.Reported)
+	}
+	result := d.result(r)
+	if result == d.say(r.Index.Label()) {
+		result = ""
+	}
+	return joinFilled("\n", result, expected, reported, d.say(r.Action.Phrase))
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"time"
 
@@ -14,6 +16,7 @@ type runRecord struct {
 	ID               int64                     `json:"id,omitempty"`
 	Site             string                    `json:"site"`
 	Inspection       bool                      `json:"inspection,omitempty"`
+	Draft            bool                      `json:"draft,omitempty"`
 	Start            string                    `json:"start,omitempty"`
 	Started          time.Time                 `json:"started"`
 	Finished         time.Time                 `json:"finished,omitzero"`
@@ -21,6 +24,7 @@ type runRecord struct {
 	Complete         bool                      `json:"complete"`
 	Limits           []site.IncompleteReason   `json:"limits"`
 	URLs             int                       `json:"urls"`
+	Files            int                       `json:"files"`
 	Fetched          int                       `json:"fetched"`
 	Blocked          int                       `json:"blocked"`
 	BlockedNotProbed int                       `json:"blocked_not_probed"`
@@ -33,10 +37,10 @@ type runRecord struct {
 func (d *Document) runRecord(a *audit.Audit) runRecord {
 	c := a.Coverage()
 	r := runRecord{
-		ID: a.ID, Site: a.Settings.SiteName(), Inspection: a.Settings.Inspection, Start: a.Settings.Start, Bots: a.BotNames(a.AllBots()),
+		ID: a.ID, Site: a.Settings.SiteName(), Inspection: a.Settings.Inspection, Draft: a.Settings.Draft != nil, Start: a.Settings.Start, Bots: a.BotNames(a.AllBots()),
 		Started: a.Started.Truncate(time.Millisecond), Finished: a.Finished.Truncate(time.Millisecond),
 		Complete: a.Complete(), Limits: append([]site.IncompleteReason{}, a.Summary.Incomplete...), Findings: a.Summary.Tally,
-		URLs: c.URLs, Fetched: c.Fetched, Blocked: c.Blocked, BlockedNotProbed: c.BlockedNotProbed,
+		URLs: c.URLs, Files: c.Files, Fetched: c.Fetched, Blocked: c.Blocked, BlockedNotProbed: c.BlockedNotProbed,
 		Outcomes:   map[string]map[string]int{},
 		NotChecked: d.word(append(a.Gaps(), a.Unchecked()...)), Conditions: d.word(a.Conditions()),
 	}
@@ -50,6 +54,7 @@ func (d *Document) runRecord(a *audit.Audit) runRecord {
 }
 
 // writeJSON streams the sheets as arrays, a row a line. A plain list is its array alone.
+// The links can outnumber all else, so they come only when asked for.
 func writeJSON(w io.Writer, d *Document) error {
 	if d.overview == nil {
 		return writeJSONRows(w, d.sheets[0], "", "\n")
@@ -59,6 +64,12 @@ func writeJSON(w io.Writer, d *Document) error {
 		Baseline   *runRecord `json:"baseline,omitempty"`
 		RobotsDiff string     `json:"robots_diff,omitempty"`
 	}{Run: d.runRecord(d.audit)}
+	// The counts are of the rows below them, which filters may narrow.
+	if d.main != Changes {
+		head.Run.Findings = d.tally()
+	}
+	shown := d.audit.BotNames(d.bots)
+	maps.DeleteFunc(head.Run.Outcomes, func(bot string, _ map[string]int) bool { return !slices.Contains(shown, bot) })
 	if d.diff != nil {
 		baseline := d.runRecord(d.diff.Before)
 		head.Baseline, head.RobotsDiff = &baseline, d.diff.RobotsDiff
@@ -69,7 +80,7 @@ func writeJSON(w io.Writer, d *Document) error {
 	}
 	_, err = io.WriteString(w, Plain(string(object[:len(object)-len("\n}")])))
 	for _, s := range d.sheets {
-		if err == nil && s.view != Summary {
+		if err == nil && s.view != Summary && (s.view != Links || d.View == Links) {
 			err = writeJSONRows(w, s, ",\n  \""+string(s.view)+"\": ", "")
 		}
 	}

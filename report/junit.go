@@ -52,11 +52,11 @@ func writeJUnit(w io.Writer, d *Document) error {
 	for _, f := range o.Facts {
 		suite.Properties = append(suite.Properties, junitProperty{f.Label, f.Value})
 	}
-	run := junitCase{Class: "run", Name: d.say(coverageColumn.label), Output: o.Verdict}
-	for _, s := range o.Sections {
+	run := junitCase{Class: "run", Name: d.say(coverageColumn.label), Output: d.wholeVerdict()}
+	for _, s := range o.allSections() {
 		switch s.ID {
 		case "incomplete":
-			run.Error = &junitOutcome{o.Verdict, strings.Join(s.Lines, "\n")}
+			run.Error = &junitOutcome{d.opening(), strings.Join(s.Lines, "\n")}
 			suite.Errors++
 		case "not-checked":
 			for _, line := range s.Lines {
@@ -68,14 +68,8 @@ func writeJUnit(w io.Writer, d *Document) error {
 		}
 	}
 	var causes []junitCase
-	named := map[string]int{}
 	for _, cause := range audit.Causes(d.findings) {
 		test := d.junitCase(cause)
-		// CI services merge tests of one name, and a rule can have several causes.
-		named[test.Name]++
-		if count := named[test.Name]; count > 1 {
-			test.Name += " #" + strconv.Itoa(count)
-		}
 		causes = append(causes, test)
 		if test.Failure != nil {
 			suite.Failures++
@@ -83,6 +77,7 @@ func writeJUnit(w io.Writer, d *Document) error {
 	}
 	suite.Cases = slices.Concat([]junitCase{run}, causes, suite.Cases)
 	suite.Tests = len(suite.Cases)
+	nameApart(suite.Cases)
 	document, err := xml.MarshalIndent(struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Suite   junitSuite
@@ -94,13 +89,26 @@ func writeJUnit(w io.Writer, d *Document) error {
 	return err
 }
 
+// nameApart numbers the tests that share a name, of which a CI service would show only one.
+func nameApart(cases []junitCase) {
+	taken, repeats := map[string]bool{}, map[string]int{}
+	for i := range cases {
+		name := cases[i].Name
+		for taken[cases[i].Name] {
+			repeats[name]++
+			cases[i].Name = name + " #" + strconv.Itoa(repeats[name]+1)
+		}
+		taken[cases[i].Name] = true
+	}
+}
+
 func (d *Document) junitCase(cause *audit.Cause) junitCase {
 	t := d.task(cause)
 	test := junitCase{Class: t.ID, Name: t.Title + " [" + t.ID + "]"}
 	if t.Rule != nil {
 		test.Name += " " + d.line(t.Rule)
 	}
-	lines := []string{t.Message, d.say(fixLabel) + t.Fix, t.Status}
+	lines := []string{joinFilled(" · ", t.Extent, t.For), t.Message, d.say(fixLabel) + t.Fix, t.Status}
 	for _, f := range cause.Findings[:min(t.Count, maxJUnitExamples)] {
 		lines = append(lines, d.example(f))
 	}

@@ -33,9 +33,15 @@ func writeMarkdown(out io.Writer, d *Document) error {
 		d.markdownSheet(w, d.sheets[0])
 		return w.err
 	}
-	w.printf("## %s\n\n**%s**\n\n", escape(o.Title), escape(o.Verdict))
+	w.printf("## %s\n\n**%s**\n\n", escape(o.Title), escape(d.opening()))
+	if counts := d.counts(); counts != "" {
+		w.printf("%s\n\n", escape(counts))
+	}
 	for _, f := range o.Facts {
 		w.printf("- %s: %s\n", f.Label, escape(f.Value))
+	}
+	for _, s := range o.Leading {
+		markdownSection(w, s)
 	}
 	if view := d.screenView(); view == Summary {
 		d.markdownSummary(w)
@@ -52,7 +58,7 @@ func writeMarkdown(out io.Writer, d *Document) error {
 func (d *Document) markdownSummary(w *errWriter) {
 	escape, tasks := markdownEscaper.Replace, d.overview.Tasks
 	for i, t := range tasks[:min(len(tasks), maxMarkdownTasks)] {
-		w.printf("\n### %s: %s (%d)\n\n`%s`", d.priority(t.Severity).text, escape(t.Title), t.Count, t.ID)
+		w.printf("\n### %d. %s: %s (%s)\n\n`%s`", t.Number, d.priority(t.Severity).text, escape(t.Title), t.Extent, t.ID)
 		if t.Rule != nil {
 			w.printf(" · robots.txt %s", escape(d.line(t.Rule)))
 		}
@@ -72,6 +78,9 @@ func (d *Document) markdownSummary(w *errWriter) {
 		for _, example := range t.Examples {
 			w.printf("- %s\n", escape(example))
 		}
+		if rest := t.Count - len(t.Examples); rest > 0 {
+			w.printf("- %s\n", d.say(moreThanThis, rest))
+		}
 		if t.Also != "" {
 			w.printf("\n%s\n", escape(t.Also))
 		}
@@ -89,9 +98,13 @@ func (d *Document) markdownSummary(w *errWriter) {
 		d.markdownSheet(w, d.outcomesSheet())
 		markdownSection(w, d.differences(maxMarkdownSamples))
 	}
-	// Backticks in the file must not close the fence.
-	if diff := strings.ReplaceAll(d.robotsDiff(), "```", "` ` `"); diff != "" {
-		w.printf("\n```diff\n%s\n```\n", strings.Join(d.firstLines(diff, maxMarkdownDiff), "\n"))
+	if d.visits != nil {
+		w.printf("\n### %s\n\n", escape(d.visitsHeading()))
+		d.markdownSheet(w, d.visitsByBot())
+	}
+	if diff := d.robotsDiff(); diff != nil {
+		// Backticks in the file must not close the fence.
+		w.printf("\n```diff\n%s\n```\n", strings.ReplaceAll(strings.Join(d.firstLines(diff, maxMarkdownDiff), "\n"), "```", "` ` `"))
 	}
 }
 

@@ -68,11 +68,13 @@ func FormatOf(path string) (Format, error) {
 // View chooses the rows for a format that holds one table.
 type View string
 
-// The views. Inspected needs a list or a redirect map. Changes and Flips need a run to compare with.
+// The views. Visits needs access logs, and Inspected a list or a redirect map. Changes and Flips need a run to compare with.
 const (
 	Summary   View = "summary"
 	Findings  View = "findings"
 	URLs      View = "urls"
+	Links     View = "links"
+	Visits    View = "visits"
 	Inspected View = "inspected"
 	Changes   View = "changes"
 	Flips     View = "flips"
@@ -81,8 +83,8 @@ const (
 // ParseView reads a view's name. The empty one leaves the choice to the format.
 func ParseView(name string) (View, error) {
 	view := View(strings.ToLower(name))
-	if !slices.Contains([]View{"", Summary, Findings, URLs, Inspected, Changes, Flips}, view) {
-		return "", fmt.Errorf("unknown view %q: use summary, findings, urls, inspected, changes or flips", name)
+	if !slices.Contains([]View{"", Summary, Findings, URLs, Links, Visits, Inspected, Changes, Flips}, view) {
+		return "", fmt.Errorf("unknown view %q: use summary, findings, urls, links, visits, inspected, changes or flips", name)
 	}
 	return view, nil
 }

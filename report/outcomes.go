@@ -41,7 +41,7 @@ var (
 		audit.RobotsUnreachable: say("cannot be fetched", "无法获取"),
 		audit.RobotsNotChecked:  say("the host's file was not checked", "未检查主机的该文件"),
 	}
-	blocksSome      = lang.Counted("blocks %d URL", "blocks %d URLs", "屏蔽 %d 个网址")
+	blocksSome      = lang.Counted("blocks %d page", "blocks %d pages", "屏蔽 %d 个网页")
 	byCloudflare    = say("%s (added by Cloudflare)", "%s（由 Cloudflare 添加）")
 	serverNotAsked  = say("not asked", "未请求")
 	serverRefuses   = say("refuses it (HTTP %d)", "拒绝（HTTP %d）")
@@ -50,7 +50,6 @@ var (
 	serverRefusesAt = lang.Counted("refuses it %d URL", "refuses it %d URLs", "在 %d 个网址上拒绝")
 	serverDiffersAt = lang.Counted("serves %d URL differently", "serves %d URLs differently", "在 %d 个网址上返回不同指令")
 	outcomeCount    = say("%d %s", "%[2]s %[1]d")
-	listSeparator   = say(", ", "，")
 )
 
 func (d *Document) robotsSays(g botGroup) string {
@@ -112,12 +111,11 @@ func (d *Document) outcomesSheet() *sheet {
 }
 
 var (
-	botsDiffer   = lang.Counted("The bots differ on %d URL", "The bots differ on %d URLs", "各爬虫在 %d 个网址上结果不同")
-	otherBots    = say("the others", "其他爬虫")
-	moreThanThis = say("and %d more", "另有 %d 项")
+	botsDiffer = lang.Counted("The bots differ on %d page", "The bots differ on %d pages", "各爬虫在 %d 个网页上结果不同")
+	otherBots  = say("the others", "其他爬虫")
 )
 
-// differences shows some URLs on which the bots fare differently. It has no lines if they all agree,
+// differences shows some pages on which the bots that got into the site fare differently. It has no lines if they all agree,
 // or if a filter hides some of the bots that were compared.
 func (d *Document) differences(limit int) section {
 	c, outcomes := d.audit.Coverage(), d.outcomeLabels()
@@ -127,16 +125,16 @@ func (d *Document) differences(limit int) section {
 	s := section{ID: "differences", Title: d.say(botsDiffer, c.Differing)}
 	for _, id := range c.DifferingSample[:min(limit, len(c.DifferingSample))] {
 		var byState [audit.IndexStates]site.BotSet
-		for bot := range d.audit.AllBots().All() {
+		for bot := range c.Admitted.All() {
 			state := d.audit.Index(id, bot)
 			byState[state] = byState[state].Or(site.BotAt(bot))
 		}
 		var parts []string
 		for state, bots := range byState {
-			if bots.Len() > max(3, len(d.audit.Bots)/2) {
+			if bots.Len() > max(3, c.Admitted.Len()/2) && c.Admitted == d.bots {
 				parts = append(parts, outcomes[state]+": "+d.say(otherBots))
 			} else if !bots.IsEmpty() {
-				parts = slices.Insert(parts, 0, outcomes[state]+": "+strings.Join(d.audit.BotNames(bots), ", "))
+				parts = slices.Insert(parts, 0, outcomes[state]+": "+d.someBots(bots))
 			}
 		}
 		s.Lines = append(s.Lines, oneLine(d.short(d.audit.URL(id)))+"  "+strings.Join(parts, "; "))

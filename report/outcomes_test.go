@@ -23,10 +23,20 @@ func refusingShop() *site.Crawl {
 func TestEachGroupOfBotsHasARow(t *testing.T) {
 	d := auditOf(t, refusingShop(), Options{Width: 140})
 	screen := written(t, d, Table)
-	assert.Regexp(t, `googlebot, bingbot +│ blocks 2 URLs +│ serves it +│ 3 indexable, 1 noindex, 2 blocked`, screen)
-	assert.Regexp(t, `gptbot +│ blocks 1 URL +│ refuses it \(HTTP 403\)`, screen)
-	assert.Contains(t, textsOf(t, d)("figure li"), "The server: refuses it (HTTP 403)")
+	assert.Regexp(t, `googlebot, bingbot +│ blocks 2 pages +│ serves it +│ 3 indexable, 1 noindex, 2 blocked`, screen)
+	assert.Regexp(t, `gptbot +│ blocks 1 page +│ refuses it \(HTTP 403\)`, screen)
+	assert.Contains(t, textsOf(t, d)("figcaption .aside"), "robots.txt: blocks 1 page · Server: refuses it (HTTP 403)")
 	assert.Contains(t, written(t, d, Markdown), "refuses it (HTTP 403)")
+}
+
+func TestABotThatIsKeptOutDoesNotMakeTheBotsDiffer(t *testing.T) {
+	assert.Contains(t, written(t, auditOf(t, shop(), Options{}), Table), "The bots differ on 3 pages")
+	shutOut := crawlOf("User-agent: GPTBot\nDisallow: /\n", shopPages, "googlebot", "bingbot", "gptbot")
+	for _, crawl := range []*site.Crawl{refusingShop(), shutOut} {
+		for _, format := range []Format{Table, Markdown, HTML} {
+			assert.NotContains(t, written(t, auditOf(t, crawl, Options{}), format), "bots differ on")
+		}
+	}
 }
 
 func TestTheSummaryGivesTheOutcomesOfOneBotToo(t *testing.T) {
@@ -42,7 +52,7 @@ func TestEveryFormatSaysWhoseRequestARowRestsOn(t *testing.T) {
 	for _, format := range []Format{Table, Markdown} {
 		assert.Contains(t, written(t, d, format), "Fetched as", format)
 	}
-	assert.NotContains(t, written(t, d, HTML), "fetched as", "the page speaks of it only where the request was another bot's")
+	assert.NotContains(t, written(t, d, HTML), "Fetched as", "the page speaks of it only where the request was another bot's")
 
 	sampled := crawlOf("", nil, "ai-search")
 	id := sampled.AddURL([]byte(home + "/a"))
@@ -51,7 +61,7 @@ func TestEveryFormatSaysWhoseRequestARowRestsOn(t *testing.T) {
 		Requester: &site.Requester{As: sampled.Bots[0].Name(), For: site.BotAt(0)},
 		URL:       id, Response: sampled.AddResponse(id, site.Response{Properties: &site.Properties{Status: http.StatusOK}}),
 	}}})
-	assert.Contains(t, written(t, auditOf(t, sampled, Options{}), HTML), "fetched as "+sampled.Bots[0].Name())
+	assert.Contains(t, written(t, auditOf(t, sampled, Options{}), HTML), `["Fetched as","`+sampled.Bots[0].Name())
 }
 
 func TestASetOfBotsIsNamedBriefly(t *testing.T) {

@@ -8,76 +8,9 @@ import (
 
 	"botaudit/audit"
 	"botaudit/audit/diff"
-	"botaudit/audit/lang"
 	"botaudit/internal/weburl"
 	"botaudit/site"
 )
-
-// Columns that several sheets have.
-var (
-	idColumn       = column{"id", say("Code", "代码"), 26, inFiles}
-	severityColumn = column{"severity", say("Severity", "严重程度"), 10, inData}
-	priorityColumn = column{"priority", say("Priority", "优先级"), 10, inBook | onScreen}
-	problemColumn  = column{"problem", say("Problem", "问题"), 36, inFiles}
-	urlColumn      = column{"url", say("URL", "网址"), 50, everywhere}
-	readableColumn = column{"readable_url", say("Readable URL", "可读网址"), 50, inFiles}
-	botColumn      = column{"bot", say("Bot", "爬虫"), 14, everywhere}
-	crawlColumn    = column{"crawl", say("Crawl", "抓取"), 10, everywhere}
-	groupColumn    = column{"group", say("Group", "规则组"), 14, inFiles}
-	lineColumn     = column{"robots_line", say("Line", "行号"), 8, everywhere}
-	ruleColumn     = column{"robots_rule", say("robots.txt rule", "robots.txt 规则"), 28, everywhere}
-	statusColumn   = column{"status", say("Status", "状态码"), 9, inFiles}
-	sitemapColumn  = column{"in_sitemap", say("In sitemap", "在站点地图中"), 13, inFiles}
-	messageColumn  = column{"message", say("Why it matters", "说明"), 70, inFiles}
-	fixColumn      = column{"fix", say("What to do", "处理建议"), 70, inFiles}
-	acceptedColumn = column{"accepted", say("Accepted because", "接受理由"), 24, inFiles}
-	newColumn      = column{"new", say("New", "新增"), 8, inBook}
-
-	evidenceColumn    = column{"evidence", say("Evidence", "依据"), 40, inFiles}
-	sourceCountColumn = column{"source_count", say("Linking pages", "链接来源数"), 14, inFiles}
-	sourcesColumn     = column{"sources", say("Linked from", "链接来源示例"), 50, inFiles}
-	anchorColumn      = column{"anchor", say("Link text", "链接文字"), 24, inFiles}
-	siteColumn        = column{"site", say("Site", "网站"), 30, csvOnly}
-	dateColumn        = column{"date", say("Date", "日期"), 12, csvOnly}
-	coverageColumn    = column{"coverage", say("Coverage", "检查范围"), 40, csvOnly}
-
-	indexColumn        = column{"index", say("Index", "索引状态"), 14, inData}
-	outcomeColumn      = column{"outcome", say("Outcome", "结果"), 16, inBook | onScreen}
-	directivesColumn   = column{"directives", say("Directives", "指令"), 24, everywhere}
-	hiddenColumn       = column{"hidden_directives", say("Hidden directives", "被屏蔽的指令"), 20, inFiles}
-	hiddenSeenColumn   = column{"hidden_checked", say("Hidden directives checked", "被屏蔽指令的检查日期"), 22, inBook}
-	targetColumn       = column{"target", say("Redirect or canonical", "重定向或规范网址"), 40, inFiles}
-	reachableColumn    = column{"reachable", say("Reachable", "可到达"), 12, inFiles}
-	inlinksColumn      = column{"inlinks", say("Inlinks", "内链数"), 10, inFiles}
-	fetchedAsColumn    = column{"fetched_as", say("Fetched as", "抓取身份"), 16, everywhere}
-	titleColumn        = column{"title", say("Title", "标题"), 40, inFiles}
-	depthColumn        = column{"depth", say("Depth", "深度"), 9, inFiles}
-	hiddenStatusColumn = column{"hidden_status", say("Hidden status", "被屏蔽网址的状态码"), 14, inFiles}
-	inListColumn       = column{"in_list", say("In the list", "在列表中"), 12, inFiles}
-	noteColumn         = column{"note", say("Note", "备注"), 50, inFiles}
-
-	changeColumn   = column{"change", say("Change", "变化"), 14, everywhere}
-	beforeColumn   = column{"before", say("Before", "之前"), 14, everywhere}
-	afterColumn    = column{"after", say("After", "之后"), 14, everywhere}
-	countColumn    = column{"count", say("Count", "数量"), 9, everywhere}
-	botsColumn     = column{"bots", say("Bots", "爬虫"), 18, inFiles}
-	examplesColumn = column{"examples", say("Examples", "示例"), 50, inFiles}
-
-	summaryTitle  = say("Summary", "摘要")
-	findingsTitle = say("Findings", "问题明细")
-	urlsTitle     = say("URLs", "网址")
-	changesTitle  = say("Changes", "变化")
-	flipsTitle    = say("Changed URLs", "状态变化的网址")
-
-	severityLabels = map[audit.Severity]*lang.Phrase{audit.Error: say("error", "错误"), audit.Warning: say("warning", "警告"), audit.Notice: say("notice", "提示")}
-	notChecked     = say("not checked", "未检查")
-	newMark        = say("new", "新增")
-)
-
-func (c column) also(use usage) column {
-	c.shown |= use
-	return c
-}
 
 func (d *Document) priority(severity audit.Severity) cell {
 	if severity == 0 {
@@ -123,7 +56,7 @@ func (d *Document) botNames() func(bot int) cell {
 }
 
 func (d *Document) findingFields() []field[findingRow] {
-	botName := d.botNames()
+	botName, advice := d.botNames(), &adviceCache{language: d.Lang}
 	sources := func(r findingRow) *audit.Sources {
 		if r.Sources == nil {
 			return &audit.Sources{}
@@ -138,16 +71,47 @@ func (d *Document) findingFields() []field[findingRow] {
 		{botColumn, func(r findingRow) cell { return botName(r.bot) }},
 		{lineColumn, func(r findingRow) cell { return lineNumber(r.Rule) }},
 		{ruleColumn, func(r findingRow) cell { return lineText(r.Rule) }},
-		{evidenceColumn, func(r findingRow) cell { return text(r.Evidence) }},
+		{evidenceColumn, func(r findingRow) cell { return text(r.EvidenceIn(d.Lang)) }},
 		{sourceCountColumn, func(r findingRow) cell { return d.ofCrawl(number(sources(r).Count)) }},
 		{sourcesColumn, func(r findingRow) cell { return cell{kind: listCell, list: sources(r).Sample} }},
 		{anchorColumn, func(r findingRow) cell { return text(sources(r).Anchor) }},
-		{messageColumn, func(r findingRow) cell { return text(r.Message(d.Lang)) }},
-		{fixColumn, func(r findingRow) cell { return text(r.Fix(d.Lang)) }},
+		{messageColumn, func(r findingRow) cell { return text(advice.of(r.Finding).message) }},
+		{fixColumn, func(r findingRow) cell { return text(advice.of(r.Finding).fix) }},
 		{acceptedColumn, func(r findingRow) cell { return acceptance(r.Accepted) }},
 		{idColumn, func(r findingRow) cell { return text(r.Check.ID) }},
 		{severityColumn, func(r findingRow) cell { return text(r.Severity.String()) }},
 	}
+}
+
+// taskNumbers returns a way to find the task that holds a finding. It gives zero for what is gone, unless the document is about changes.
+func (d *Document) taskNumbers() func(*audit.Finding, diff.Change) int {
+	numbers := d.causeNumbers()
+	return func(f *audit.Finding, change diff.Change) int {
+		if d.main == Changes {
+			return numbers[d.changes[change].grouping.CauseOf(f)]
+		}
+		if change == diff.Fixed || change == diff.NotRechecked {
+			return 0
+		}
+		if task := d.tasks.TaskOf(f); task != nil {
+			return task.Number
+		}
+		return 0
+	}
+}
+
+// causeNumbers gives the number of the task that each cause leads.
+func (d *Document) causeNumbers() map[*audit.Cause]int {
+	numbers := map[*audit.Cause]int{}
+	for _, t := range d.overview.Tasks {
+		numbers[t.cause] = t.Number
+	}
+	return numbers
+}
+
+func (d *Document) taskField() field[findingRow] {
+	taskOf := d.taskNumbers()
+	return field[findingRow]{taskColumn, func(r findingRow) cell { return positive(taskOf(r.Finding, r.change)) }}
 }
 
 func acceptance(accepted *site.Acceptance) cell {
@@ -172,23 +136,22 @@ func (d *Document) findingsSheet() *sheet {
 		{siteColumn, func(findingRow) cell { return text(a.Settings.SiteName()) }},
 		{dateColumn, func(findingRow) cell { return text(date) }},
 		{coverageColumn, func(findingRow) cell { return text(coverage) }},
+		d.taskField(),
 	}...))
 }
-
-var changeKinds = []diff.Change{diff.New, diff.Fixed, diff.NotRechecked}
 
 func (d *Document) changesSheet() *sheet {
 	rows := func(yield func(findingRow) bool) {
 		for _, kind := range changeKinds {
-			for row := range d.perBot(d.changed(kind), kind) {
+			for row := range d.perBot(d.changes[kind].findings, kind) {
 				if !yield(row) {
 					return
 				}
 			}
 		}
 	}
-	change := field[findingRow]{changeColumn, func(r findingRow) cell { return code(string(r.change), changeLabels[r.change]) }}
-	return newSheet(Changes, changesTitle, rows, slices.Insert(d.findingFields(), 0, change))
+	change := field[findingRow]{changeColumn, func(r findingRow) cell { return code(string(r.change), d.changeLabel(r.change)) }}
+	return newSheet(Changes, changesTitle, rows, append(slices.Insert(d.findingFields(), 0, change), d.taskField()))
 }
 
 func (d *Document) outcomeLabels() (labels [audit.IndexStates]string) {
@@ -253,6 +216,7 @@ func (d *Document) urlFields() []field[*audit.Verdict] {
 		}},
 		{hiddenStatusColumn, func(v *audit.Verdict) cell { return positive(v.HiddenStatus) }},
 		{inListColumn, func(v *audit.Verdict) cell { return flag(v.InList) }},
+		{kindColumn, func(v *audit.Verdict) cell { return urlKinds[d.audit.IsFile(v.ID)] }},
 	}, d.hitFields()...)
 }
 
@@ -295,11 +259,11 @@ func (d *Document) summarySheet() *sheet {
 			rows = append(rows, task{ID: id, Title: title, Message: message})
 		}
 	}
-	about("verdict", d.say(verdictLabel), o.Verdict)
+	about("verdict", d.say(verdictLabel), d.wholeVerdict())
 	for _, fact := range o.Facts {
 		about("run", fact.Label, fact.Value)
 	}
-	for _, section := range o.Sections {
+	for _, section := range o.allSections() {
 		about(section.ID, section.Title, section.Lines...)
 	}
 	return newSheet(Summary, summaryTitle, slices.Values(rows), []field[task]{
@@ -320,5 +284,6 @@ func (d *Document) summarySheet() *sheet {
 		{changeColumn, func(t task) cell { return text(t.Status) }},
 		{idColumn, func(t task) cell { return text(t.ID) }},
 		{severityColumn, func(t task) cell { return text(t.Severity.String()) }},
+		{taskColumn, func(t task) cell { return positive(t.Number) }},
 	})
 }

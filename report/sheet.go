@@ -115,8 +115,13 @@ func positive(value int) cell {
 	return number(value)
 }
 
+var yes, no = say("yes", "是"), say("no", "否")
+
 func flag(value bool) cell {
-	return cell{kind: flagCell, text: strconv.FormatBool(value), label: yesNo[value]}
+	if value {
+		return cell{kind: flagCell, text: "true", label: yes}
+	}
+	return cell{kind: flagCell, text: "false", label: no}
 }
 
 // code makes a cell that programs read by its id, and people by its label.
@@ -144,25 +149,30 @@ func lineText(line *robots.Line) cell {
 	return text(line.Text)
 }
 
-// String gives the cell as text that is safe to show.
-func (c cell) String() string {
+// raw gives the cell as text, which may hold anything.
+func (c *cell) raw() string {
 	switch c.kind {
 	case numberCell:
 		return strconv.Itoa(c.number)
 	case listCell:
-		return Plain(strings.Join(c.list, ", "))
+		return strings.Join(c.list, ", ")
 	default:
-		return Plain(c.text)
+		return c.text
 	}
 }
 
-// worded gives the cell as a person should read it.
-func (d *Document) worded(c cell) string {
+// String gives the cell as text that is safe to show.
+func (c cell) String() string { return Plain(c.raw()) }
+
+// rawWords gives the cell as a person should read it, once it has been made safe.
+func (d *Document) rawWords(c *cell) string {
 	if c.label != nil {
 		return d.say(c.label)
 	}
-	return c.String()
+	return c.raw()
 }
+
+func (d *Document) worded(c cell) string { return Plain(d.rawWords(&c)) }
 
 func isUnsafe(r rune) bool {
 	return r != '\n' && unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\uFFFE' || r == '\uFFFF'

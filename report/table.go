@@ -25,10 +25,7 @@ const (
 
 var (
 	fixLabel   = say("Fix: ", "处理：")
-	asAbove    = say("as above.", "同上。")
-	linkedFrom = say("linked from %s", "链接来源：%s")
-	botsLabel  = say("for %s", "爬虫：%s")
-	moreTasks  = say("and %d more; --view findings lists everything", "另有 %d 项；用 --view findings 查看全部")
+	moreTasks  = say("and %d more", "另有 %d 项").Hint("--view findings lists everything", "用 --view findings 查看全部")
 	toneStyles = map[tone]style{toneClean: green, toneWarning: yellow, toneError: red, toneIncomplete: red}
 )
 
@@ -42,6 +39,7 @@ func writeTable(w io.Writer, d *Document) error {
 		s.print(bold, "", facts[0])
 		s.print(faint, "", strings.Join(facts[1:], " · "))
 		s.WriteString("\n")
+		s.leading(d)
 	}
 	var err error
 	switch {
@@ -51,6 +49,9 @@ func writeTable(w io.Writer, d *Document) error {
 		err = s.findings(w, d)
 	case d.overview != nil && d.sheet(view).view == Changes:
 		err = s.writeSheet(w, d, d.sheet(view).with(idColumn))
+	case d.overview != nil && view == Visits:
+		s.print(bold, "", d.visitsHeading())
+		err = s.writeSheet(w, d, d.sheet(view))
 	default:
 		err = s.writeSheet(w, d, d.sheet(view))
 	}
@@ -58,18 +59,32 @@ func writeTable(w io.Writer, d *Document) error {
 		return err
 	}
 	if d.overview != nil {
-		s.closing(d.overview)
+		s.closing(d)
 	}
 	_, err = s.WriteTo(w)
 	return err
 }
 
-func (s *screen) closing(o *overview) {
-	for _, section := range o.Sections {
+// leading puts what a draft would change above all else.
+func (s *screen) leading(d *Document) {
+	if d.audit.Settings.Draft != nil {
+		s.print(bold, "", d.overview.Title)
+	}
+	for _, section := range d.overview.Leading {
+		s.section(section)
+	}
+}
+
+// closing ends with the verdict, which is then next to the prompt.
+func (s *screen) closing(d *Document) {
+	for _, section := range d.overview.Sections {
 		s.section(section)
 	}
 	s.WriteString("\n")
-	s.print(toneStyles[o.Tone], "", o.Verdict)
+	s.print(toneStyles[d.overview.Verdict.Tone], "", d.opening())
+	if counts := d.counts(); counts != "" {
+		s.print("", "", counts)
+	}
 }
 
 func (s *screen) lines() int { return strings.Count(s.String(), "\n") }
@@ -101,8 +116,14 @@ func (s *screen) summary(w io.Writer, d *Document) error {
 		}
 		bots.section(d.differences(maxScreenSamples))
 	}
+	if d.visits != nil {
+		bots.print(bold, "", d.visitsHeading())
+		if err := bots.writeSheet(w, d, d.visitsByBot()); err != nil {
+			return err
+		}
+	}
 	closing := &screen{width: s.width}
-	closing.closing(d.overview)
+	closing.closing(d)
 	s.tasks(d, screenLines-s.lines()-bots.lines()-closing.lines())
 	s.Write(bots.Bytes())
 	if rows, note := d.inspectedSummary(); rows != nil {
@@ -113,20 +134,10 @@ func (s *screen) summary(w io.Writer, d *Document) error {
 			s.print(faint, "", note)
 		}
 	}
-	if diff := d.robotsDiff(); diff != "" {
-		for _, line := range d.firstLines(diff, maxScreenDiff) {
-			s.print(map[string]style{"+": green, "-": red}[line[:min(1, len(line))]], "", line)
-		}
+	for _, line := range d.firstLines(d.robotsDiff(), maxScreenDiff) {
+		s.print(map[string]style{"+": green, "-": red}[line[:min(1, len(line))]], "", line)
 	}
 	return nil
-}
-
-func (d *Document) firstLines(value string, limit int) []string {
-	lines := strings.Split(value, "\n")
-	if len(lines) > limit {
-		return append(lines[:limit-1], d.say(moreThanThis, len(lines)-limit+1))
-	}
-	return lines
 }
 
 // tasks draws as many of the most urgent tasks in full as there are lines for, and the next ones in a line each.
@@ -180,6 +191,7 @@ func (d *Document) taskHeading(t task, brief bool) string {
 	if brief {
 		parts[0] = t.ID
 	}
+	parts[0] = strconv.Itoa(t.Number) + ". " + parts[0]
 	if t.Status != "" {
 		parts = append(parts, t.Status)
 	}
@@ -230,7 +242,7 @@ func (d *Document) abridge(advice string) string {
 		return advice
 	}
 	end := len(lines) - ending
-	return strings.Join(append(d.firstLines(strings.Join(lines[:end], "\n"), maxScreenFixLines-ending), lines[end:]...), "\n")
+	return strings.Join(append(d.firstLines(lines[:end], maxScreenFixLines-ending), lines[end:]...), "\n")
 }
 
 // findings lists each finding in full.
@@ -260,7 +272,7 @@ func (s *screen) finding(d *Document, f *audit.Finding, withURL bool) {
 		details = append(details, d.line(f.Rule))
 	}
 	if f.Evidence != "" {
-		details = append(details, oneLine(f.Evidence))
+		details = append(details, oneLine(f.EvidenceIn(d.Lang)))
 	}
 	if from := d.linkedFrom(f.Sources); from != "" {
 		details = append(details, from)

@@ -46,7 +46,7 @@ func TestSummarySaysEachThingOnce(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(summary, "Keep the noindex"))
 	assert.Contains(t, summary, "Fix: as above.")
 	assert.Equal(t, 1, strings.Count(summary, "- /thanks"), "one URL is one task")
-	assert.Contains(t, summary, "Found 2 errors and 3 warnings. They come to 3 tasks.")
+	assert.Contains(t, summary, "3 tasks to do. In all: 2 errors, 3 warnings and 0 notices.")
 	assert.NotContains(t, summary, "…", "nothing is cut at this width")
 }
 

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"slices"
 	"time"
 
 	"botaudit/audit"
 	"botaudit/audit/lang"
+	"botaudit/internal/weburl"
+	"botaudit/site"
 )
 
 var (
@@ -51,4 +54,116 @@ func (d *Document) hitLines(hits *audit.URLHits) []string {
 		lines = append(lines, visit.Text().In(d.Lang))
 	}
 	return lines
+}
+
+var (
+	visitsTitle   = say("Bot visits", "爬虫访问")
+	visitsHeading = say("Where the bots' visits went, %s", "爬虫访问的去向（%s）")
+	wholeSite     = say("whole site", "全站")
+	neverCame     = say("No visits from: %s", "没有访问记录：%s")
+
+	sectionColumn   = column{"section", say("Section", "栏目"), 28, everywhere}
+	verifiedColumn  = column{"verified", say("Verified", "已验证"), 10, inFiles}
+	claimedColumn   = column{"claimed", say("Not verified", "未验证"), 10, inFiles}
+	impostorsColumn = column{"impostors", say("Impostors", "冒充者"), 10, inFiles}
+	fromColumn      = column{"from", say("From", "起始时间"), 22, inFiles}
+	toColumn        = column{"to", say("To", "结束时间"), 22, inFiles}
+)
+
+func (d *Document) visitsHeading() string { return d.say(visitsHeading, d.visits.Period()) }
+
+// visitRow is a bot's visits to one section, or to the whole site if section is nil.
+type visitRow struct {
+	bot     *audit.BotVisits
+	section *audit.SectionVisits
+}
+
+func (r visitRow) counts() audit.VisitCounts {
+	if r.section == nil {
+		return r.bot.VisitCounts
+	}
+	return r.section.VisitCounts
+}
+
+func sectionCell(section *audit.SectionVisits) cell {
+	switch {
+	case section == nil:
+		return code("all", wholeSite)
+	case section.Path == "":
+		return code("other", audit.OtherSections)
+	}
+	return text(weburl.Readable(section.Path))
+}
+
+// visitFields leaves off the screen the kinds of visit that no bot made.
+func (d *Document) visitFields() []field[visitRow] {
+	fields := []field[visitRow]{
+		{botColumn, func(r visitRow) cell { return text(r.bot.Name) }},
+		{sectionColumn, func(r visitRow) cell { return sectionCell(r.section) }},
+		{hitsColumn, func(r visitRow) cell { return number(r.counts().Total()) }},
+	}
+	ifAny := func(c column, count func(audit.BotVisits) int) column {
+		if slices.ContainsFunc(d.visits.Bots, func(bot audit.BotVisits) bool { return count(bot) > 0 }) {
+			return c.also(onScreen)
+		}
+		return c
+	}
+	for kind := range audit.VisitKind(audit.VisitKinds) {
+		c := ifAny(column{kind.String(), kind.Label(), 12, inFiles}, func(bot audit.BotVisits) int { return bot.VisitCounts[kind] })
+		fields = append(fields, field[visitRow]{c, func(r visitRow) cell { return number(r.counts()[kind]) }})
+	}
+	ofBot := func(c column, count func(audit.BotVisits) int) field[visitRow] {
+		return field[visitRow]{c, func(r visitRow) cell {
+			if r.section != nil {
+				return cell{}
+			}
+			return number(count(*r.bot))
+		}}
+	}
+	impostors := func(bot audit.BotVisits) int { return bot.Impostors }
+	return append(fields,
+		ofBot(verifiedColumn, func(bot audit.BotVisits) int { return bot.Verified }),
+		ofBot(claimedColumn, func(bot audit.BotVisits) int { return bot.Claimed }),
+		ofBot(ifAny(impostorsColumn, impostors), impostors),
+		field[visitRow]{fromColumn, func(visitRow) cell { return text(d.visits.From.Format(time.RFC3339)) }},
+		field[visitRow]{toColumn, func(visitRow) cell { return text(d.visits.To.Format(time.RFC3339)) }},
+	)
+}
+
+// visitsSheet has, for each bot, a row for the whole site and then one for each section.
+func (d *Document) visitsSheet() *sheet {
+	var rows []visitRow
+	for i := range d.visits.Bots {
+		bot := &d.visits.Bots[i]
+		rows = append(rows, visitRow{bot, nil})
+		for j := range bot.Sections {
+			rows = append(rows, visitRow{bot, &bot.Sections[j]})
+		}
+	}
+	return newSheet(Visits, visitsTitle, slices.Values(rows), d.visitFields())
+}
+
+// visitors returns the bots whose name is in the logs, and the others.
+func (d *Document) visitors() (came []audit.BotVisits, absent site.BotSet) {
+	for _, bot := range d.visits.Bots {
+		if bot.Total()+bot.Impostors > 0 {
+			came = append(came, bot)
+		} else {
+			absent = absent.Or(bot.Bots)
+		}
+	}
+	return came, absent
+}
+
+// visitsByBot is the summary's table. It has no sections, and the bots that never came share a row.
+func (d *Document) visitsByBot() *sheet {
+	came, absent := d.visitors()
+	if !absent.IsEmpty() {
+		came = append(came, audit.BotVisits{Name: d.someBots(absent)})
+	}
+	var rows []visitRow
+	for i := range came {
+		rows = append(rows, visitRow{bot: &came[i]})
+	}
+	return newSheet("", visitsTitle, slices.Values(rows), slices.DeleteFunc(d.visitFields(), func(f field[visitRow]) bool { return f.column == sectionColumn }))
 }

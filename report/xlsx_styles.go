@@ -16,7 +16,7 @@ type bookStyles struct {
 func (b *book) newStyles() bookStyles {
 	const ink, rule, errorInk, warningInk, noticeInk, cleanInk = "1C2733", "D9DEE4", "A8301A", "7A5200", "1F5A8A", "0B6651"
 	add := func(style excelize.Style) int {
-		id, err := b.file.NewStyle(&style)
+		id, err := b.frame.NewStyle(&style)
 		b.ok(err)
 		return id
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 func TestWorkbookTabs(t *testing.T) {
-	assert.Equal(t, []string{"Summary", "Findings", "URLs", "Outcome"}, workbook(t, auditOf(t, shop(), Options{})).GetSheetList())
+	assert.Equal(t, []string{"Summary", "Findings", "URLs", "Links", "Outcome"}, workbook(t, auditOf(t, shop(), Options{})).GetSheetList())
 	assert.Equal(t, []string{"Summary", "Findings"}, workbook(t, lintOf(t, shopRobots, Options{})).GetSheetList())
-	assert.Equal(t, []string{"摘要", "变化", "状态变化的网址"}, workbook(t, diffOf(t, Options{Lang: lang.Chinese})).GetSheetList())
+	assert.Equal(t, []string{"摘要", "变化", "状态变化的网址", "链接"}, workbook(t, diffOf(t, Options{Lang: lang.Chinese})).GetSheetList())
 	assert.Len(t, tab(t, workbook(t, OfRuns(nil, Options{})), "Run"), 1)
 }
 
@@ -29,10 +29,10 @@ func TestWorkbookIsReadyToWorkIn(t *testing.T) {
 	for _, name := range file.GetDefinedName() {
 		filters = append(filters, name.RefersTo)
 	}
-	assert.Contains(t, filters, "'URLs'!$A$1:$U$19")
+	assert.Contains(t, filters, "'URLs'!$A$1:$V$19")
 	sheet, _ := file.Pkg.Load("xl/worksheets/sheet3.xml")
 	assert.Contains(t, string(sheet.([]byte)), "<autoFilter")
-	id, err := file.GetCellStyle("Findings", "A2")
+	id, err := file.GetCellStyle("Findings", "B2")
 	require.NoError(t, err)
 	style, err := file.GetStyle(id)
 	require.NoError(t, err)
@@ -47,7 +47,7 @@ func TestWorkbookWordsCodesAndBooleans(t *testing.T) {
 }
 
 func TestWorkbookKeepsTextAsText(t *testing.T) {
-	verdicts := []Verdict{{URL: formula, Crawl: audit.Allowed}, {URL: strings.Repeat("a", 2*excelCellChars), Crawl: audit.Blocked}}
+	verdicts := []Verdict{{URL: formula, Crawl: audit.Allowed}, {URL: strings.Repeat("a", 2*excelCellChars), Crawl: audit.Blocked}, {URL: " <a>&_x0041_\n"}}
 	file := workbook(t, OfVerdicts(slices.Values(verdicts), Options{}))
 	urls := columnOf(t, tab(t, file, "Crawl"), "URL")
 	assert.Equal(t, formula, urls[0])
@@ -55,6 +55,7 @@ func TestWorkbookKeepsTextAsText(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, stored)
 	assert.Regexp(t, `a \[…\+\d+\]$`, urls[1])
+	assert.Equal(t, " <a>&_x0041_\n", urls[2])
 }
 
 func TestWorkbookGoesOnInFurtherTabs(t *testing.T) {

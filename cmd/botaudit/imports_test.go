@@ -17,7 +17,7 @@ var mayImport = map[string]string{
 	"internal/nightly":    "internal/pipeline internal/config internal/accesslog internal/store internal/alert report audit audit/diff site",
 	"internal/pipeline":   "internal/config internal/accesslog internal/store internal/render report audit audit/diff crawler site",
 	"internal/config":     "internal/urllist internal/accesslog report audit crawler site robots",
-	"report":              "audit audit/diff audit/fix site robots",
+	"report":              "audit audit/diff audit/fix site robots metatags",
 	"audit/diff":          "audit site robots",
 	"audit":               "audit/lint audit/edit audit/check internal/graph site robots metatags",
 	"audit/lint":          "audit/edit audit/check robots",

@@ -94,7 +94,7 @@ func (s *Settings) declarations() *table {
 	declare(t, arrayWithShorthand("o"), &s.Outputs, "output", "also write a `file`, in the format of its extension; VIEW=FILE picks its view (repeatable)", isPath)
 	declare(t, parsedBy(f, lang.Parse), &s.Lang, "lang", "the report's language: `en|zh`")
 	declare(t, f.BoolVar, &s.Semicolon, "semicolon", "separate CSV fields with semicolons")
-	declare(t, parsedBy(f, report.ParseView), &s.View, "view", "the `rows`: summary, findings, urls, inspected, changes or flips (table: summary; CSV: findings, or inspected for an inspection)")
+	declare(t, parsedBy(f, report.ParseView), &s.View, "view", "the `rows`: summary, findings, urls, links, visits, inspected, changes or flips (table: summary; CSV: findings, or inspected for an inspection)")
 	declare(t, parsedBy(f, audit.ParseSeverity), &s.Severity, "severity", "show only findings at or above this `severity`")
 	declare(t, f.StringSliceVar, &s.Findings, "finding", "show only these finding `ids`")
 	declare(t, f.StringVar, &s.Title, "title", "the report's `title`")
