@@ -238,9 +238,9 @@ func logOrphan(p *pass) {
 }
 
 // unvisited returns the indexable pages of the sitemaps that a bot did not request.
-// If that is most of them and the logs are short, it shows only that they are, and tooShort is set.
+// If those are many and the logs are short, it shows only that they are, and tooShort is set.
 func (v *view) unvisited(bot int) (ids []site.ID, tooShort bool) {
-	const week = 7
+	const week, few = 7, 3
 	listed, origins := 0, v.originsVisited(bot)
 	for id := range v.IDs() {
 		if v.listed.Get(id).Has(bot) && origins[weburl.Origin(v.URL(id))] && v.index(id, bot) == Indexable {
@@ -250,7 +250,8 @@ func (v *view) unvisited(bot int) (ids []site.ID, tooShort bool) {
 			}
 		}
 	}
-	return ids, 2*len(ids) > listed && daysIn(v.logs.Days, v.logs.From.Day(), v.logs.To.Day()) < week
+	areMany := 2*len(ids) > listed || len(ids) > max(few, listed/10)
+	return ids, areMany && daysIn(v.logs.Days, v.logs.From.Day(), v.logs.To.Day()) < week
 }
 
 func sitemapURLNotVisited(p *pass) {

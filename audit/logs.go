@@ -72,6 +72,12 @@ func (v *view) originsVisited(bot int) map[string]bool {
 	return origins
 }
 
+// IsLedByLogs reports whether a finding is on a page that was fetched only because the logs name it.
+func (a *Audit) IsLedByLogs(f *Finding) bool { return a.view.LedByLogs(f.id).Overlaps(f.Bots) }
+
+// WasRequested reports whether the run made any request for a URL.
+func (a *Audit) WasRequested(url string) bool { return a.view.WasRequested(a.Find(url)) }
+
 // NeedsLogs reports whether the check judges the access logs.
 func (c *Check) NeedsLogs() bool { return c.needs&needsLogs != 0 }
 

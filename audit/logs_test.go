@@ -374,3 +374,16 @@ func TestLogsDoNotHideAStandInPage(t *testing.T) {
 	s.Change(routes{"/": placeholder, "*": placeholder})
 	assert.Contains(t, s.crawl(0).Summary.Incomplete, site.StandInPage)
 }
+
+func TestAPageThatTheLogsRevealIsNoChangeOfTheSite(t *testing.T) {
+	s := serveLogged(t, routes{"/old": noindex, "/kept": plain})
+	s.hit(30, 200, "/kept")
+	before := crawlOf(s.crawl(24))
+	s.hit(1, 200, "/old")
+	s.Change(routes{"/kept": noindex})
+	a := s.crawl(0)
+	d, err := diff.Compare(before, a)
+	require.NoError(t, err)
+	assert.Len(t, found(a, "noindex-page"), 2)
+	assert.Equal(t, []string{"noindex-page /kept"}, briefs(a, d.Findings[diff.New], withID("noindex-page")))
+}

@@ -106,12 +106,11 @@ func (d *Diff) findNew(held map[audit.Severity]holders) {
 			fresh = fresh.Without(shutOut)
 		}
 		isNew := !fresh.IsEmpty() || f.Bots.IsEmpty() && !existed
-		looksFurther := !d.SameScope || !d.SameBots && f.DependsOnBots() || !d.Before.Summary.UsableAsBaseline() ||
-			f.Check.NeedsLogs() && f.Severity == audit.Notice && !d.Before.HasLogs() // a warning must not be lost to one night without logs
+		looksFurther := !d.SameScope || !d.SameBots && f.DependsOnBots() || !d.Before.Summary.UsableAsBaseline()
 		switch {
 		case !isNew && (f.Bots.IsEmpty() || f.Bots.Overlaps(d.common)):
 			d.Findings[StillOpen] = append(d.Findings[StillOpen], f)
-		case !isNew, d.comesWithBots(f), d.comesWithUpgrade(d.After, f, fresh),
+		case !isNew, d.comesWithBots(f), d.comesWithLogs(f), d.comesWithUpgrade(d.After, f, fresh),
 			looksFurther && !before.HasEvidenceFor(f.Check, d.After.BasisOf(f, fresh), d.inBefore(fresh)):
 			d.NewlyChecked++
 		default:
@@ -119,6 +118,15 @@ func (d *Diff) findNew(held map[audit.Severity]holders) {
 			d.add(New, f, fresh)
 		}
 	}
+}
+
+// comesWithLogs reports whether a finding appears only because there are logs now, or because they led to a page for the first time.
+// A warning about what a bot did is new all the same, so that one night without logs does not cost its alert.
+func (d *Diff) comesWithLogs(f *audit.Finding) bool {
+	if f.Check.NeedsLogs() {
+		return f.Severity == audit.Notice && !d.Before.HasLogs()
+	}
+	return d.After.IsLedByLogs(f) && !d.Before.WasRequested(f.URL)
 }
 
 // comesWithBots reports whether a finding about an unchanged robots.txt comes or goes with the choice of bots.
