@@ -211,9 +211,8 @@ func (v *view) searching(yield func(int, site.BotSet) bool) {
 
 func noindexNotSeenYet(p *pass) {
 	for bot, bots := range p.searching {
-		origins := p.originsVisited(bot)
 		for _, change := range p.logs.NewNoindex {
-			couldShow := origins[weburl.Origin(p.URL(change.URL))] && !p.logs.IsStaleAt(p.Run.Started)
+			couldShow := p.logsCover(change.URL) && !p.logs.IsStaleAt(p.Run.Started)
 			if couldShow && !p.logs.CameSince(change.URL, bot, change.Since) && p.isPageInScope(change.URL) {
 				p.addFor(bots.And(change.Bots).And(p.Allowed(change.URL)), Finding{id: change.URL, Evidence: "no hit since " + minute(change.Since.Time())})
 			}
@@ -241,9 +240,9 @@ func logOrphan(p *pass) {
 // If those are many and the logs are short, it shows only that they are, and tooShort is set.
 func (v *view) unvisited(bot int) (ids []site.ID, tooShort bool) {
 	const week, few = 7, 3
-	listed, origins := 0, v.originsVisited(bot)
+	listed := 0
 	for id := range v.IDs() {
-		if v.listed.Get(id).Has(bot) && origins[weburl.Origin(v.URL(id))] && v.index(id, bot) == Indexable {
+		if v.listed.Get(id).Has(bot) && v.logsCover(id) && v.index(id, bot) == Indexable {
 			listed++
 			if v.logs.HitsAt(id, bot).Count == 0 {
 				ids = append(ids, id)

@@ -14,9 +14,10 @@ import (
 
 // logView is the access logs as the checks read them.
 type logView struct {
-	logs     *site.Logs // nil if none were given
-	loggedAs []int      // by bot; see site.Run.LoggedAs
-	logged   site.BotsByURL
+	logs          *site.Logs // nil if none were given
+	loggedAs      []int      // by bot; see site.Run.LoggedAs
+	logged        site.BotsByURL
+	loggedOrigins map[string]bool // made on first use
 	// cleared is the bots whose refusal the logs show to be only of our imitation.
 	cleared site.BotSet
 }
@@ -63,13 +64,15 @@ func (v *view) isOnlyLogged(id site.ID) bool {
 	return !v.logged.Get(id).IsEmpty() && !v.isPage(id) && v.usingResource(id).IsEmpty() && !v.Inspection && !v.Excludes(v.URL(id))
 }
 
-// originsVisited leaves out an origin whose requests may be in other logs.
-func (v *view) originsVisited(bot int) map[string]bool {
-	origins := map[string]bool{}
-	for hits := range v.hitsOf(bot) {
-		origins[weburl.Origin(v.urlOf(hits))] = true
+// logsCover reports whether a URL is on the site's own origin, or on one that the logs have hits for. Another's may be in other logs.
+func (v *view) logsCover(id site.ID) bool {
+	if v.loggedOrigins == nil {
+		v.loggedOrigins = map[string]bool{v.Home(): true}
+		for i := range v.logs.Hits {
+			v.loggedOrigins[weburl.Origin(v.urlOf(&v.logs.Hits[i]))] = true
+		}
 	}
-	return origins
+	return v.loggedOrigins[weburl.Origin(v.URL(id))]
 }
 
 // IsLedByLogs reports whether a finding is on a page that was fetched only because the logs name it.

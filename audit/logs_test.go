@@ -365,6 +365,7 @@ func TestLogsOfOneHostSayNothingOfAnother(t *testing.T) {
 	a := s.crawl(0, func(s *site.Settings) { s.AllowHosts = []string{other.URL} })
 	require.NotEmpty(t, other.Requests("/p"))
 	assert.Empty(t, found(a, "sitemap-url-not-visited"))
+	assert.Nil(t, a.Verdict(a.Find(other.URL+"/p"), 0).Hits)
 }
 
 func TestLogsDoNotHideAStandInPage(t *testing.T) {

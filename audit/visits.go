@@ -51,9 +51,9 @@ func (a *Audit) LogProblem() lang.Text {
 	return lang.Text{}
 }
 
-// hitsAt returns nil without logs, and for a bot that no log can show.
+// hitsAt returns nil without logs, and for a bot or a host that they cannot show.
 func (v *view) hitsAt(id site.ID, bot int) *URLHits {
-	if !v.logs.Usable() || v.loggedAs[bot] < 0 {
+	if !v.logs.Usable() || v.loggedAs[bot] < 0 || !v.logsCover(id) {
 		return nil
 	}
 	hits := v.logs.HitsAt(id, v.loggedAs[bot])

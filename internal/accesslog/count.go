@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"botaudit/internal/graph"
-	"botaudit/internal/packed"
 	"botaudit/internal/weburl"
 	"botaudit/site"
 )
@@ -96,14 +95,11 @@ func (c *counter) learnFrom(ctx context.Context, t *tally) (again bool) {
 type tally struct {
 	*counter
 	site.Logs
-	days      map[site.Day]bool
-	bots      []botTally // by namedBot.index
-	firstHits []uint32   // by the ID of a URL, and after those by the number of an address
-	links     []hitsLink // beside hits
-	hits      packed.List[site.Hits]
-	masker    masker
-	madeUp    []madeUp
-	hasAgent  bool
+	days     map[site.Day]bool
+	bots     []botTally // by namedBot.index
+	hits     *hitTable
+	madeUp   []madeUp
+	hasAgent bool
 	// Of the bots' hits, addressed have an address that is no proxy's, and forwarded an X-Forwarded-For.
 	botHits, addressed, forwarded int
 
@@ -117,14 +113,12 @@ type botTally struct {
 	days    map[site.Day]bool
 }
 
-// hitsLink chains the records of one URL, which are numbered from 1.
-type hitsLink struct{ bot, next uint32 }
-
 func (c *counter) tally(ctx context.Context) (*tally, error) {
 	t := &tally{
 		counter: c, Logs: site.Logs{Files: len(c.files)}, days: map[site.Day]bool{}, bots: make([]botTally, len(c.agents.bots)),
-		masker: masker{addresses: packed.NewTable(), masked: map[string]uint32{}},
+		hits: newHitTable(c.access, c.rules),
 	}
+	defer t.hits.finish()
 	overlaps := newOverlaps(c.files)
 	for _, file := range c.files {
 		unread, err := c.read(ctx, file.path, func(line []byte, e *entry) bool {
@@ -197,7 +191,7 @@ func (t *tally) add(ctx context.Context, e *entry, named agent) {
 	} else if !isRedirect && !t.withPages[origin] && weburl.Key(origin) == weburl.Key(t.origins[""]) {
 		origin = t.origins[""]
 	}
-	t.addHit(t.urlOf(e, origin, target), named.bot, site.Hit{At: e.at, Status: e.status, Verified: trust == verified})
+	t.hits.add(request{t.urlOf(e, origin, target), t.positions[named.bot.index], site.Hit{At: e.at, Status: e.status, Verified: trust == verified}})
 }
 
 func (t *tally) urlOf(e *entry, origin string, target []byte) string {
@@ -254,54 +248,6 @@ func (t *tally) identify(ctx context.Context, e *entry, named agent, target []by
 	return trust, false
 }
 
-// hitsOn finds or makes the record of a bot at a URL.
-func (t *tally) hitsOn(url string, bot *namedBot) *site.Hits {
-	wanted := site.Hits{URL: t.access.Find(url), Bot: t.positions[bot.index]}
-	place := uint32(wanted.URL)
-	if wanted.URL == 0 {
-		number := t.masker.number(url, bot.Purpose)
-		wanted.Address, place = t.masker.addresses.Text(number), uint32(t.access.Len())+number
-	}
-	if missing := int(place) + 1 - len(t.firstHits); missing > 0 {
-		t.firstHits = append(t.firstHits, make([]uint32, missing)...)
-	}
-	for at := t.firstHits[place]; at != 0; at = t.links[at-1].next {
-		if int(t.links[at-1].bot) == wanted.Bot {
-			return t.hits.At(at - 1)
-		}
-	}
-	t.links = append(t.links, hitsLink{uint32(wanted.Bot), t.firstHits[place]})
-	t.firstHits[place] = uint32(len(t.links))
-	return t.hits.At(t.hits.Add(wanted))
-}
-
-func (t *tally) addHit(url string, bot *namedBot, hit site.Hit) {
-	position := t.positions[bot.index]
-	hits := t.hitsOn(url, bot)
-	hits.Count++
-	// Of two hits in one second, the one that is further down a file is the later.
-	if at := slices.IndexFunc(hits.Latest[:], func(h site.Hit) bool { return h.At <= hit.At }); at >= 0 {
-		copy(hits.Latest[at+1:], hits.Latest[at:])
-		hits.Latest[at] = hit
-	}
-	blocked, judged := t.rules.judge(url, position, hit)
-	if !judged {
-		t.Unjudged++
-	}
-	switch last := hits.LastBlocked; {
-	case blocked != nil:
-		hits.Blocked++
-		if last == nil || blocked.Certain && !last.Certain || blocked.Certain == last.Certain && blocked.At >= last.At {
-			hits.LastBlocked = blocked
-		}
-	case hit.Served():
-	case hit.Status/100 == 3:
-		hits.Redirected++
-	default:
-		hits.Errors++
-	}
-}
-
 // originOf returns the origin in scope that a line's host stands for, or nothing.
 func (c *counter) originOf(host []byte) string {
 	origin, known := c.origins[string(host)]
@@ -346,9 +292,6 @@ func (t *tally) logs() *site.Logs {
 			})
 		}
 	}
-	logs.Hits = make([]site.Hits, t.hits.Len())
-	for i := range logs.Hits {
-		logs.Hits[i] = *t.hits.At(uint32(i))
-	}
+	logs.Hits, logs.Unjudged = t.hits.all(), t.hits.unjudged
 	return &logs
 }
