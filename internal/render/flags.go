@@ -37,6 +37,7 @@ var unattendedFlags = []string{
 	"disable-dev-shm-usage",
 	"disable-extensions",
 	"disable-gpu",
+	"disable-gpu-shader-disk-cache", // clearing a page's storage would search it
 	"disable-hang-monitor",
 	"disable-renderer-backgrounding",
 	"disable-sync",
