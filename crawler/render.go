@@ -83,16 +83,16 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 		links.keep(append(links.urls, url...), target{Link: site.Link{Kind: site.Asset}})
 	}
 	links.markViews(rawCount)
+	if !runs {
+		page.Rendered, page.RenderedTags = true, rendered.Tags
+		return
+	}
 
-	var body extract.Body
-	if runs {
-		body = rendered.Body(true)
-	}
-	lacksFile, needed := len(loads.blocked)+len(loads.cut) > 0, rendering.Awaited
-	if len(needed) > 0 && !showsWantOfAnswer(r.url, page.Tags, rendered, links) && !loads.mayActOnAnswer(r.url, document.Body, rendering) {
-		needed = nil
-	}
-	if needed == nil && body.IsUnfilled() && !lacksFile && rendering.Redirect == "" {
+	body, lacksFile := rendered.Body(true), len(loads.blocked)+len(loads.cut) > 0
+	var needed []string
+	if len(rendering.Awaited) > 0 && (looksUnfinished(r.url, page.Tags, rendered, links) || loads.mayActOnAnswer(r.url, document.Body, rendering)) {
+		needed = rendering.Awaited
+	} else if body.IsUnfilled() && !lacksFile && rendering.Redirect == "" {
 		needed = page.Withheld // the page may be empty only for us
 	}
 	switch {
@@ -103,7 +103,7 @@ func (c *crawler) render(ctx context.Context, work *workspace, r pageRequest, do
 	case rendering.Redirect == "":
 		page.Rendered, page.RenderedTags = true, rendered.Tags
 		page.EmptyRaw = page.EmptyRaw || raw.IsDwarfedBy(body)
-		page.EmptyRendered = body.IsUnfilled() || runs && lacksFile && body.IsMissing()
+		page.EmptyRendered = body.IsUnfilled() || lacksFile && body.IsMissing()
 	}
 }
 

@@ -24,8 +24,8 @@ var (
 // Counters and widgets read the answers to their requests too, on pages that are complete without them.
 // So a withheld request makes a page's outcome unknown only where one of the next two functions says so.
 
-// showsWantOfAnswer reports whether a rendered page may be waiting still, or have given up.
-func showsWantOfAnswer(url string, rawTags []metatags.Tag, rendered *extract.Page, links *targets) bool {
+// looksUnfinished reports whether a rendered page may be waiting still, or have given up.
+func looksUnfinished(url string, rawTags []metatags.Tag, rendered *extract.Page, links *targets) bool {
 	addsNoindex := func(tag metatags.Tag) bool {
 		return !slices.Contains(rawTags, tag) && metatags.Merge([]metatags.Tag{tag}, tag.Name).Has(metatags.Noindex)
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"strings"
@@ -56,7 +57,7 @@ func (v *visit) handle(event any) {
 	case *page.EventFrameNavigated:
 		v.committed = v.committed || v.isTop(event.Frame.ID)
 	case *page.EventFrameAttached:
-		v.hasFrames.Store(true)
+		v.hasIframes.Store(true)
 	case *page.EventLoadEventFired:
 		v.noteLoaded()
 	case *page.EventFrameStoppedLoading: // all that a page gets whose loading was cut short
@@ -102,6 +103,10 @@ func (v *visit) fulfill(ctx context.Context, paused *fetch.EventRequestPaused, r
 	// A frame of another origin has storage that the protocol cannot clear by origin.
 	if paused.ResourceType == network.ResourceTypeDocument && !v.isTop(paused.FrameID) && weburl.Origin(paused.Request.URL) != v.key.origin {
 		v.usedUp.Store(true)
+	}
+	// Only a frame decides whether an element with this style is laid out.
+	if paused.ResourceType != network.ResourceTypeScript && bytes.Contains(resource.Body, []byte("content-visibility")) {
+		v.stylesNeedFrames.Store(true)
 	}
 	phrase := "Fetched" // Chrome rejects a status that it has no phrase for
 	if paused.Request.Method != http.MethodGet {

@@ -47,7 +47,7 @@ func (v *visit) settle(ctx context.Context) error {
 		}
 		// A failure of the page recurs in the next command.
 		report, _ := v.report(ctx)
-		v.usedFrames = report.NeedsFrames || v.hasFrames.Load()
+		v.usedFrames = report.NeedsFrames || v.stylesNeedFrames.Load() || v.hasIframes.Load()
 		if v.usedFrames && v.frameless {
 			return errNeedsFrames
 		}
@@ -97,7 +97,7 @@ func (v *visit) advanceClock(ctx context.Context) error {
 
 // giveRealTime is for work on other threads, which the virtual clock does not wait for.
 func (v *visit) giveRealTime(ctx context.Context, report pageReport) {
-	if report.NeedsTime || v.hasFrames.Load() {
+	if report.NeedsTime || v.hasIframes.Load() {
 		time.Sleep(threadGrace)
 	}
 	time.Sleep(leastGrace)

@@ -39,6 +39,8 @@ func TestLateNoindexIsSeen(t *testing.T) {
 		"failed image":                 `<img src=/a.png onerror=noindex()>`,
 		"many frames":                  script(`let left = 12; (function frame() { left-- ? requestAnimationFrame(frame) : noindex() })()`),
 		"layout and styles":            `<link rel=stylesheet href=/wide.css><p id=p>x</p>` + script(`if (p.offsetWidth === 321) noindex()`),
+		"skipped layout":               `<div id=d style="content-visibility: auto"><p style=height:99px></div>` + script(`setTimeout(() => d.offsetHeight > 90 && noindex(), 3000)`),
+		"lazy image":                   `<img loading=lazy src=/a.png onerror=noindex()>`,
 		"WebAssembly":                  script(`WebAssembly.instantiate(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])).then(noindex)`),
 		"closed socket":                script(`new WebSocket("wss://site.test/").onclose = noindex`),
 		"worker":                       script(`new Worker("/worker.js").onmessage = noindex`),

@@ -31,9 +31,10 @@ type visit struct {
 	requests *requests
 
 	// interrupt ends the wait for the page, with the reason why.
-	interrupt                     context.CancelCauseFunc
-	budgetSpent                   chan struct{}
-	loaded, hasFrames, hasWorkers atomic.Bool
+	interrupt                context.CancelCauseFunc
+	budgetSpent              chan struct{}
+	loaded, stylesNeedFrames atomic.Bool
+	hasIframes, hasWorkers   atomic.Bool
 
 	// The tab's lock guards these.
 	handlers    sync.WaitGroup

@@ -91,7 +91,7 @@
       } while (callbacksWait && --left > 0);
     },
     report() {
-      needsFrames ||= animations().length > 0 || find("[autofocus], [onscroll], [onpagereveal]") !== null;
+      needsFrames ||= animations().length > 0 || find("[autofocus], [onscroll], [onpagereveal], [loading=lazy][onerror], object, embed") !== null;
       const report = { needsFrames, needsTime, submitsTo, awaited: [...awaited] };
       if (awaited.size) report.files = resources().map((file) => file.name);
       return report;
