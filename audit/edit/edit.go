@@ -48,6 +48,9 @@ type Edit struct {
 // Offered reports whether Prove found the edit safe.
 func (e *Edit) Offered() bool { return e != nil && e.Effect != nil }
 
+// Untried reports whether Prove reached its limit of work before it came to the edit.
+func (e *Edit) Untried() bool { return e.Refusal.Equal(notProved.With()) }
+
 // Rewrite returns the change that gives a line another text, and keeps its indent and its comment.
 // With no text it removes all but the comment.
 func Rewrite(line *robots.Line, text string) Change {

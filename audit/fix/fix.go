@@ -4,7 +4,6 @@ package fix
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"botaudit/audit/check"
@@ -59,8 +58,10 @@ func File(body string, options Options) (*Result, error) {
 		file.Body = edit.Apply(file.Parsed, edits...)
 		file.Parsed = robots.Parse(file.Body)
 	}
-	return nil, fmt.Errorf("it still has mistakes after %d rounds of corrections; `botaudit lint` lists them", maxRounds)
+	return nil, errTooManyMistakes
 }
+
+var errTooManyMistakes = errors.New("it has too many mistakes to prove each correction; `botaudit lint` lists them")
 
 // nextEdits returns the edits of one round; none when the file is done.
 func nextEdits(file lint.File, wanted policy) ([]*edit.Edit, error) {
@@ -77,6 +78,11 @@ func nextEdits(file lint.File, wanted policy) ([]*edit.Edit, error) {
 	}
 	for _, edits := range [][]*edit.Edit{ofLines, ofGroups} {
 		edit.Prove(file.Parsed, file.Site, edits)
+		all := len(edits)
+		edits = slices.DeleteFunc(edits, (*edit.Edit).Untried)
+		if all > maxRounds*len(edits) { // the rounds would run out
+			return nil, errTooManyMistakes
+		}
 		edits = slices.DeleteFunc(edits, func(e *edit.Edit) bool { return !e.Offered() })
 		edits = wanted.keepOthers(file.Parsed, edits)
 		if len(edits) > 0 {

@@ -129,3 +129,13 @@ func BenchmarkFile(b *testing.B) {
 		}
 	}
 }
+
+func TestAFileWithTooManyMistakesIsRefused(t *testing.T) {
+	t.Parallel()
+	var body strings.Builder
+	for i := 0; body.Len() < 400<<10; i++ {
+		fmt.Fprintf(&body, "User-agent：bot%c%c%c\nDisallow：/p%d\n\n", 'a'+i%26, 'a'+i/26%26, 'a'+i/676%26, i)
+	}
+	_, err := fix.File(body.String(), fix.Options{})
+	assert.ErrorContains(t, err, "too many mistakes")
+}
