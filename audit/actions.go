@@ -14,6 +14,11 @@ type Action struct {
 func todo(english, chinese string) *Action        { return &Action{say(english, chinese), true} }
 func nothingToDo(english, chinese string) *Action { return &Action{say(english, chinese), false} }
 
+func (a *Action) hint(english, chinese string) *Action {
+	a.Hint(english, chinese)
+	return a
+}
+
 var (
 	doNothing        = nothingToDo("Nothing: the page can be indexed.", "无需处理：该网页可编入索引。")
 	doNothingMoved   = nothingToDo("Nothing: it redirects permanently to a page that can be indexed.", "无需处理：它永久重定向到可编入索引的网页。")
@@ -21,8 +26,9 @@ var (
 	doNothingBlocked = nothingToDo("Nothing, if this bot is meant to stay out.", "若确实要拒绝该爬虫，则无需处理。")
 	doValidate       = nothingToDo("Fixed already: start Validate fix in Search Console.", "已修复：请在 Search Console 中点击“验证修正情况”。")
 
-	doCheckAgain    = todo("Not checked: remove the cause that the note gives, and inspect it again.", "未检查：请排除备注中的原因后重新检查。")
-	doRender        = todo("The page is empty until its scripts run, and they may add a noindex. Add --render.", "该网页在脚本执行前没有内容，而脚本可能会添加 noindex。请加上 --render。")
+	doCheckAgain = todo("Not checked: remove the cause that the note gives, and inspect it again.", "未检查：请排除备注中的原因后重新检查。")
+	doRender     = todo("The page is empty until its scripts run, and they may add a noindex. It needs a check that runs them.", "该网页在脚本执行前没有内容，而脚本可能会添加 noindex。需要执行脚本后再检查。").
+			hint("Add --render.", "请加上 --render。")
 	doLetBotIn      = todo("Unless it is meant, let this bot in at the firewall or CDN. A CDN may refuse only this address: its logs tell.", "除非有意为之，否则请在防火墙或 CDN 上放行该爬虫。CDN 也可能只拒绝本机地址，请查看其日志。")
 	doOpenOrLeave   = todo("The server refused the request. If the page should be in search, open it to the bot; if it is private, leave it.", "服务器拒绝了请求。若该网页应被收录，请对爬虫开放；若是私有网页，则保持不变。")
 	doRepairServer  = todo("Repair the server error; engines drop a page that keeps failing.", "请修复服务器错误；持续出错的网页会被搜索引擎移除。")
@@ -34,8 +40,9 @@ var (
 	doNameCanonical = todo("Name the preferred URL as the canonical on this page and its duplicates.", "请在该网页及其重复网页上把首选网址指定为规范网址。")
 	doAskGoogle     = todo("Nothing technical keeps it out now. The rest is Google's judgement: check its content and links, and use URL Inspection.", "目前没有技术原因阻止收录，其余取决于 Google 的判断：请检查内容和链接，并使用“网址检查”工具。")
 
-	doLeaveBlocked   = todo("If it should be in search, unblock it. If not, leave it: Google does not list it.", "若它应被收录，请解除对它的屏蔽；否则保持不变，Google 并未收录它。")
-	doProbe          = todo("If it should be in search, unblock it. If not, add --probe-blocked to see what is behind the rule.", "若它应被收录，请解除对它的屏蔽；否则请加上 --probe-blocked 查看被屏蔽的内容。")
+	doLeaveBlocked = todo("If it should be in search, unblock it. If not, leave it: Google does not list it.", "若它应被收录，请解除对它的屏蔽；否则保持不变，Google 并未收录它。")
+	doProbe        = todo("If it should be in search, unblock it. If not, check what is behind the rule.", "若它应被收录，请解除对它的屏蔽；否则请检查被屏蔽的内容。").
+			hint("--probe-blocked does that.", "可用 --probe-blocked 检查。")
 	doLookBehindRule = todo("If it should be in search, unblock it. What is behind the rule was not checked; the note says why.", "若它应被收录，请解除对它的屏蔽。被屏蔽的内容未被检查，原因见备注。")
 	doUnblockLive    = todo("If it should be in search, unblock it. If not, leave it, unless the bare URL shows in results.", "若它应被收录，请解除对它的屏蔽；否则保持不变，除非该网址本身出现在搜索结果中。")
 	doUnblockIndexed = todo("If it should be in search, unblock it. If not, add a noindex and then unblock it, so that Google can see it.", "若它应被收录，请解除对它的屏蔽；否则请先添加 noindex，再解除屏蔽，让 Google 能够看到。")

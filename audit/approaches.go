@@ -28,8 +28,8 @@ const (
 
 var (
 	enterSite  = &approach{opens: opensRule, lead: say("Unless this bot is meant to stay out, let it in.", "除非确实要拒绝该爬虫，否则请放行。")}
-	keepBotOut = &approach{lead: say("Nothing, if this bot is meant to stay out. To let it in under the rules for other bots, run `botaudit fix --allow BOT`.",
-		"若本就要拒绝该爬虫，则无需处理。若要让它按其他爬虫的规则抓取，请运行 `botaudit fix --allow BOT`。")}
+	keepBotOut = &approach{lead: say("Nothing, if this bot is meant to stay out. To let it in, give it the rules that other bots have.",
+		"若本就要拒绝该爬虫，则无需处理。若要放行，请让它使用其他爬虫的规则。").Hint("`botaudit fix --allow BOT` does that.", "可运行 `botaudit fix --allow BOT`。")}
 	keepBotAway  = &approach{lead: say("Nothing, if this bot is meant to stay away from these URLs: the rule names it.", "这条规则专门针对该爬虫；若本就不希望它抓取这些网址，则无需处理。")}
 	narrowPrefix = &approach{} // its edit is that of prefix-overreach
 
@@ -44,8 +44,8 @@ var (
 		"Keep the rule: it guards an endless space. Only if Search Console lists a URL as indexed, make sure that it has a noindex, and open that one alone.",
 		"请保留这条规则：它挡住的是无限网址空间。只有当 Search Console 显示某个网址已编入索引时，才在确认它带有 noindex 后单独开放。")}
 
-	openWanted        = &approach{opens: opensRule, lead: say("--must-index covers the page, so let the bot fetch it.", "--must-index 包含该网页，请允许爬虫抓取。")}
-	openWantedNoindex = &approach{opens: opensRule, lead: say("--must-index covers the page, so remove its noindex and let the bot fetch it.", "--must-index 包含该网页，请移除它的 noindex 并允许爬虫抓取。")}
+	openWanted        = &approach{opens: opensRule, lead: say("The page must be in search, so let the bot fetch it.", "该网页必须被收录，请允许爬虫抓取。")}
+	openWantedNoindex = &approach{opens: opensRule, lead: say("The page must be in search, so remove its noindex and let the bot fetch it.", "该网页必须被收录，请移除它的 noindex 并允许爬虫抓取。")}
 	hideUnwanted      = &approach{opens: opensURLs, lead: say(
 		"Put the page behind a login, or remove it. Or make sure that it has a noindex, and only then let the bot fetch it.",
 		"请为该网页加上登录限制，或将其删除；也可以先确认它带有 noindex，再允许爬虫抓取。")}
@@ -53,11 +53,13 @@ var (
 		"若不希望该网址被收录，请从站点地图中移除；否则请允许爬虫抓取。")}
 	dropMissing  = &approach{lead: say("The page is gone, so remove the links and sitemap entries that name it.", "该网页已不存在，请删除指向它的链接和站点地图条目。")}
 	decideLinked = &approach{opens: opensExample, lead: say(
-		"If the block only saves crawling, keep it and accept the finding. If a page must stay out of results, give it a noindex and then open it; if it should be found, just open it.",
-		"若屏蔽只为节省抓取量，请保留规则并将此项标记为已接受。若某个网页不应被收录，请先给它加上 noindex 再开放；若希望被收录，直接开放即可。")}
+		"If the block only saves crawling, keep it. If a page must stay out of results, give it a noindex and then open it; if it should be found, just open it.",
+		"若屏蔽只为节省抓取量，请保留规则。若某个网页不应被收录，请先给它加上 noindex 再开放；若希望被收录，直接开放即可。").
+		Hint("Accept the finding in the configuration file if it is intended.", "若属有意为之，可在配置文件中接受此问题。")}
 	decideUnchecked = &approach{opens: opensExample, lead: say(
-		"If the block only saves crawling, keep it and accept the finding. Open a page only if it should be found, or has a noindex for the bot to see, which was not checked.",
-		"若屏蔽只为节省抓取量，请保留规则并将此项标记为已接受。只有希望被收录，或带有 noindex（本次未检查）的网页才需要开放。")}
+		"If the block only saves crawling, keep it. Open a page only if it should be found, or has a noindex for the bot to see, which was not checked.",
+		"若屏蔽只为节省抓取量，请保留规则。只有希望被收录，或带有 noindex（本次未检查）的网页才需要开放。").
+		Hint("Accept the finding in the configuration file if it is intended.", "若属有意为之，可在配置文件中接受此问题。")}
 
 	openCanonical = &approach{opens: opensURLs, lead: say("Point the canonical at a page that can be indexed or, if the target should be found, let the bot fetch it.",
 		"请将规范网址指向可编入索引的网页；若希望目标网址被收录，请允许爬虫抓取它。")}

@@ -18,8 +18,9 @@ var accessChecks = []*Check{
 			Title:     say("The audit was kept out", "审计请求被拒绝"),
 			Why: say("A login, firewall or throttle answered in the page's place, so the page was not checked. This says nothing about what the real bot gets.",
 				"登录页、防火墙或限流代替网页作出了响应，因此该网页未被检查。这并不说明真实爬虫会遇到同样的情况。"),
-			Fix: say("Let the audit in. CDNs refuse a bot's User-Agent from other addresses: allow this address, or send another with --user-agent, which keeps the bot's rules.",
-				"请放行审计请求。CDN 会拒绝来自其他地址的爬虫 User-Agent：请将本机地址加入白名单，或用 --user-agent 发送其他标识（仍按该爬虫的规则判断）。"),
+			Fix: say("Let the audit in. CDNs refuse a bot's User-Agent from other addresses, so allow the address that the audit ran from.",
+				"请放行审计请求。CDN 会拒绝来自其他地址的爬虫 User-Agent，请将运行审计的地址加入白名单。").
+				Hint("Or send another with --user-agent, which keeps the bot's rules.", "也可用 --user-agent 发送其他标识（仍按该爬虫的规则判断）。"),
 		},
 		needs: needsPage, sources: pageLinks, run: auditorRefused,
 	},
@@ -41,8 +42,8 @@ var accessChecks = []*Check{
 			Exception: "A notice for AI-training, AI-user, link-preview and SEO-tool bots.",
 			Title:     say("The start page is noindex", "起始网页带有 noindex"),
 			Why:       say("The start page tells the bot not to list it (Excluded by 'noindex' tag).", "起始网页要求爬虫不要收录（被“noindex”标记排除了）。"),
-			Fix: say("Remove the noindex. On a staging site, declare it with --staging-noindex.",
-				"请移除 noindex。若是预发布站点，请用 --staging-noindex 声明。"),
+			Fix: say("Remove the noindex, unless this is a staging site.",
+				"除非这是预发布站点，否则请移除 noindex。").Hint("There, declare it with --staging-noindex.", "预发布站点请用 --staging-noindex 声明。"),
 		},
 		needs: needsPage, run: startPageNoindex,
 	},
@@ -50,13 +51,15 @@ var accessChecks = []*Check{
 
 var (
 	refusedLogin = say("A login answered in the page's place, so the page was not checked.", "该网页需要登录，因此未被检查。")
-	fixLogin     = say("If the page is meant to be public, remove the login. To audit behind it, give or correct --basic-auth, --header or --cookie; if a firewall refuses the bot's name, try --user-agent.",
-		"若该网页应公开，请取消登录限制。如需审计登录后的内容，请提供或更正 --basic-auth、--header 或 --cookie；若是防火墙拒绝爬虫名称，请尝试 --user-agent。")
+	fixLogin     = say("If the page is meant to be public, remove the login.",
+		"若该网页应公开，请取消登录限制。").
+		Hint("To audit behind it, give or correct --basic-auth, --header or --cookie; if a firewall refuses the bot's name, try --user-agent.", "如需审计登录后的内容，请提供或更正 --basic-auth、--header 或 --cookie；若是防火墙拒绝爬虫名称，请尝试 --user-agent。")
 	refusedToAll    = say("The server refuses an ordinary browser here too, so this is not aimed at the bot. The page was not checked.", "服务器在此同样拒绝普通浏览器，因此这并非针对该爬虫。该网页未被检查。")
-	fixRefusedToAll = say("If the page is meant to be public, open it, or allow this address if a firewall refuses it. If not, remove the links to it or declare it with --must-not-index.",
-		"若该网页应公开，请将其开放；若是防火墙拒绝了本机地址，请加入白名单。否则请移除指向它的链接，或用 --must-not-index 声明。")
+	fixRefusedToAll = say("If the page is meant to be public, open it, or allow this address if a firewall refuses it. If not, remove the links to it.",
+		"若该网页应公开，请将其开放；若是防火墙拒绝了本机地址，请加入白名单。否则请移除指向它的链接。").
+		Hint("--must-not-index declares a page that is closed on purpose.", "有意关闭的网页可用 --must-not-index 声明。")
 	refusedThrottle = say("The site throttled the audit, so the page was not checked.", "网站对审计请求限流，因此该网页未被检查。")
-	fixThrottle     = say("Crawl more slowly with --rate, and go on with --resume.", "请用 --rate 降低速度，并用 --resume 继续。")
+	fixThrottle     = say("The audit has to go on more slowly.", "需要降低速度后继续审计。").Hint("Lower --rate, and add --resume.", "请调低 --rate，并加上 --resume。")
 )
 
 func httpStatus(status int) string { return "HTTP " + strconv.Itoa(status) }

@@ -32,8 +32,9 @@ var blockingChecks = []*Check{
 			Title: say("Blocked but linked", "已被屏蔽但仍有链接指向"),
 			Why: say(`Pages that the bot reads link to this blocked URL, so it can appear in results without content, as "Indexed, though blocked by robots.txt".`,
 				"爬虫可读取的网页链接到这个被屏蔽的网址，因此它可能以没有内容的形式出现在搜索结果中（已编入索引，尽管遭到 robots.txt 屏蔽）。"),
-			Fix: say("If the block only saves crawling, keep it and accept the finding. Open the URL if it should be found, or if it has a noindex for the bot to see.",
-				"若屏蔽只为节省抓取量，请保留规则并将此项标记为已接受。若希望该网址被收录，或它带有需要让爬虫看到的 noindex，请将其开放。"),
+			Fix: say("If the block only saves crawling, keep it. Open the URL if it should be found, or if it has a noindex for the bot to see.",
+				"若屏蔽只为节省抓取量，请保留规则。若希望该网址被收录，或它带有需要让爬虫看到的 noindex，请将其开放。").
+				Hint("Accept the finding in the configuration file if it is intended.", "若属有意为之，可在配置文件中接受此问题。"),
 		},
 		sources: followedAnchors, run: blockedButLinked,
 	},
@@ -56,8 +57,9 @@ var (
 		"爬虫看不到这条 noindex，因此该网址可能以没有内容的形式出现在搜索结果中。但这条规则同时使爬虫不会陷入搜索、筛选、历史记录之类的无限网址空间，这一点更重要。")
 	hiddenUnknown = say("The bot never sees this noindex, but no page or sitemap that it reads names the URL. Only the probe came to it.",
 		"爬虫看不到这条 noindex，但它读取的网页和站点地图都没有提到该网址。只有探测请求到达了这里。")
-	keepUnknown = say("Nothing, unless Search Console lists the URL as indexed. Then name it with --urls, and the report says how to open it.",
-		"无需处理，除非 Search Console 显示该网址已编入索引。届时请用 --urls 列出它，报告会说明如何开放。")
+	keepUnknown = say("Nothing, unless Search Console lists the URL as indexed. Then let the bot fetch it, so that it sees the noindex.",
+		"无需处理，除非 Search Console 显示该网址已编入索引。届时请允许爬虫抓取它，使其看到 noindex。").
+		Hint("Name it with --urls, and the report says how to open it.", "用 --urls 列出它，报告会说明如何开放。")
 )
 
 func noindexBehindDisallow(p *pass) {

@@ -58,8 +58,9 @@ var canonicalTargetChecks = []*Check{
 			Title:     say("Canonical points to another site", "规范网址指向其他网站"),
 			Why: say("The page asks search engines to list a URL on another host in its place. That URL was not checked.",
 				"该网页要求搜索引擎改为收录其他主机上的网址。该网址未被检查。"),
-			Fix: say("If the host is a preview, staging or former one, correct the site's base URL. If you are auditing a copy of that site, use --map-host. If the content is republished on purpose, accept the finding.",
-				"若该主机是预览、预发布或旧域名，请更正网站的基础网址；若正在审计该网站的副本，请使用 --map-host；若是有意转载，可将此项标记为已接受。"),
+			Fix: say("If the host is a preview, staging or former one, correct the site's base URL. If the content is republished on purpose, there is nothing to do.",
+				"若该主机是预览、预发布或旧域名，请更正网站的基础网址；若是有意转载，则无需处理。").
+				Hint("If you are auditing a copy of that site, use --map-host.", "若正在审计该网站的副本，请使用 --map-host。"),
 		},
 		needs: needsPage, run: canonicalToOtherSite,
 	},

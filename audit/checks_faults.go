@@ -36,8 +36,8 @@ var linkChecks = []*Check{
 		Description: check.Description{
 			ID: "redirect-chain", Severity: Warning,
 			Title: say("Long redirect chain", "重定向链过长"),
-			Why: say("It takes three or more redirects to get from this URL to a page, or two or more from a URL of --redirects. Each is another request, and bots give up on long chains.",
-				"从该网址到最终网页需要三次或更多重定向（--redirects 中的网址为两次或更多）。每次都是一个额外的请求，链条过长时爬虫会放弃。"),
+			Why: say("It takes three or more redirects to get from this URL to a page, or two or more from an old URL of the redirect map. Each is another request, and bots give up on long chains.",
+				"从该网址到最终网页需要三次或更多重定向（重定向对照表中的旧网址为两次或更多）。每次都是一个额外的请求，链条过长时爬虫会放弃。"),
 			Fix: say("Redirect straight to the final URL, and link to that.", "请直接重定向到最终网址，并让链接指向它。"),
 		},
 		needs: needsPage, sources: pageLinks, run: redirectChain,

@@ -59,8 +59,8 @@ func (v *view) isEmailObfuscation(id site.ID) bool {
 
 var (
 	usedFolder       = say("Pages were read from the folder %s. Of the response headers, only those that its _headers or vercel.json sets were checked.", "网页读取自目录 %s。响应头只检查了其中 _headers 或 vercel.json 所设置的部分。")
-	rootRobotsUnread = say("The folder is published below the root, so %s/robots.txt, which decides what bots may fetch, was not checked; --robots-file supplies a copy.",
-		"该目录发布在根目录之下，因此决定爬虫可抓取内容的 %s/robots.txt 未被检查；可用 --robots-file 提供其副本。")
+	rootRobotsUnread = say("The folder is published below the root, so %s/robots.txt, which decides what bots may fetch, was not checked.",
+		"该目录发布在根目录之下，因此决定爬虫可抓取内容的 %s/robots.txt 未被检查。").Hint("--robots-file supplies a copy.", "可用 --robots-file 提供其副本。")
 	unappliedReasons = map[site.UnappliedReason]*lang.Phrase{
 		site.RuleConditional: say("Not checked, since it depends on the visitor's country, language, cookies, headers or query: %s", "未检查，因为它取决于访客的国家、语言、Cookie、请求头或查询参数：%s"),
 		site.RuleProxied:     say("Not checked, since another server or a function answers for it: %s", "未检查，因为它由其他服务器或函数响应：%s"),

@@ -23,8 +23,9 @@ var identityChecks = []*Check{
 			Title:     say("The server refuses this bot", "服务器拒绝了该爬虫"),
 			Why: say("robots.txt lets the bot in, but the server refuses or fails it where it serves a browser or another bot.",
 				"robots.txt 允许该爬虫抓取，但服务器拒绝了它或对它返回错误，而浏览器或其他爬虫可以正常访问。"),
-			Fix: say("A CDN may admit the real bot by its address, so look for it in the access logs with --logs. If it is refused there too and should get in, lift the rule in the CDN, firewall, security plugin or web server. If it should stay out, say so in robots.txt as well.",
-				"CDN 可能按 IP 地址放行真正的爬虫，请先用 --logs 在访问日志中查找它。若它同样被拒绝且本应放行，请在 CDN、防火墙、安全插件或 Web 服务器中解除相应规则；若确实要拒绝它，请同时在 robots.txt 中写明。"),
+			Fix: say("A CDN may admit the real bot by its address, so look for it in the access logs. If it is refused there too and should get in, lift the rule in the CDN, firewall, security plugin or web server. If it should stay out, say so in robots.txt as well.",
+				"CDN 可能按 IP 地址放行真正的爬虫，请先在访问日志中查找它。若它同样被拒绝且本应放行，请在 CDN、防火墙、安全插件或 Web 服务器中解除相应规则；若确实要拒绝它，请同时在 robots.txt 中写明。").
+				Hint("--logs reads the logs.", "可用 --logs 读取日志。"),
 		},
 		needs: needsPage | needsOwnRequest, sources: pageLinks, run: botRefused,
 	},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"botaudit/audit/check"
+	"botaudit/audit/lang"
 	"botaudit/internal/graph"
 	"botaudit/internal/weburl"
 	"botaudit/robots"
@@ -18,8 +19,10 @@ var intentChecks = []*Check{
 		Description: check.Description{
 			ID: "must-index-violated", Severity: Error,
 			Title: say("Must be indexable, but is not", "应可编入索引，但实际不能"),
-			Why:   say("--must-index covers this URL, but the bot cannot list it.", "--must-index 包含该网址，但爬虫无法收录它。"),
-			Fix:   say("Remove what closes it, or narrow the pattern. `botaudit explain URL` shows the cause.", "请消除阻止收录的原因，或缩小匹配范围。`botaudit explain URL` 可查看原因。"),
+			Why: say("This URL must be in search, but the bot cannot list it.", "该网址必须被收录，但爬虫无法收录它。").
+				Hint("--must-index covers it.", "--must-index 包含该网址。"),
+			Fix: say("Remove what closes it, or narrow the pattern.", "请消除阻止收录的原因，或缩小匹配范围。").
+				Hint("`botaudit explain URL` shows the cause.", "`botaudit explain URL` 可查看原因。"),
 		},
 		run: mustIndexViolated,
 	},
@@ -27,8 +30,9 @@ var intentChecks = []*Check{
 		Description: check.Description{
 			ID: "must-not-index-violated", Severity: Error,
 			Title: say("Must stay out of results, but can appear", "不应被收录，但可能出现在搜索结果中"),
-			Why:   say("--must-not-index covers this URL, but it can appear in results. A Disallow does not prevent that.", "--must-not-index 包含该网址，但它可能出现在搜索结果中。Disallow 并不能阻止收录。"),
-			Fix:   say("Give it a noindex that the bot may fetch, put it behind a login, or remove it.", "请添加爬虫可抓取到的 noindex，或加上登录限制，或删除该网页。"),
+			Why: say("This URL must stay out of search, but it can appear in results. A Disallow does not prevent that.", "该网址不应被收录，但它可能出现在搜索结果中。Disallow 并不能阻止收录。").
+				Hint("--must-not-index covers it.", "--must-not-index 包含该网址。"),
+			Fix: say("Give it a noindex that the bot may fetch, put it behind a login, or remove it.", "请添加爬虫可抓取到的 noindex，或加上登录限制，或删除该网页。"),
 		},
 		run: mustNotIndexViolated,
 	},
@@ -36,8 +40,10 @@ var intentChecks = []*Check{
 		Description: check.Description{
 			ID: "expectation-unmatched", Severity: Error,
 			Title: say("Expectation matches no URL", "声明的模式未匹配任何网址"),
-			Why:   say("A --must-index or --must-not-index pattern matches no URL that the crawl found, so it checked nothing.", "--must-index 或 --must-not-index 的模式没有匹配到任何已发现的网址，因此什么也没有检查。"),
-			Fix:   say("Correct the pattern, or name the pages with --urls if nothing links to them.", "请更正该模式；若没有链接指向这些网页，请用 --urls 列出。"),
+			Why: say("A pattern for pages that must or must not be in search matches no URL that the crawl found, so it checked nothing.", "用于指定必须收录或不应收录网页的模式没有匹配到任何已发现的网址，因此什么也没有检查。").
+				Hint("It is from --must-index or --must-not-index.", "该模式来自 --must-index 或 --must-not-index。"),
+			Fix: say("Correct the pattern, or link to the pages.", "请更正该模式，或为这些网页添加链接。").
+				Hint("--urls names pages that nothing links to.", "没有链接指向的网页可用 --urls 列出。"),
 		},
 		run: expectationUnmatched,
 	},
@@ -46,7 +52,8 @@ var intentChecks = []*Check{
 			ID: "remove-at-launch", Severity: Warning,
 			Title: say("Staging's noindex must go at launch", "上线时须移除预发布站点的 noindex"),
 			Why:   say("Staging puts this noindex on every page. The audit sets it aside; in production it would close the whole site.", "预发布站点在每个网页上都加了这条 noindex。审计已将其排除；若带到正式环境，整个网站都不会被收录。"),
-			Fix:   say("Remove it at launch, and audit the live site without --staging-noindex to make sure.", "请在上线时移除，并不带 --staging-noindex 审计正式网站加以确认。"),
+			Fix: say("Remove it at launch, and audit the live site to make sure.", "请在上线时移除，并审计正式网站加以确认。").
+				Hint("Leave out --staging-noindex then.", "届时请去掉 --staging-noindex。"),
 		},
 		needs: needsPage, run: removeAtLaunch,
 	},
@@ -64,7 +71,8 @@ var intentChecks = []*Check{
 var (
 	intentState     = say("%s Its state: %s.", "%s 当前状态：%s。")
 	intentUnchecked = say("A declared pattern covers this URL, but it was not checked, so the expectation is not known to hold.", "声明的模式包含该网址，但它未被检查，无法确认是否符合预期。")
-	fixUnchecked    = say("`botaudit explain URL` says why it was not checked. Let the audit fetch it, or narrow the pattern.", "`botaudit explain URL` 可查看未检查的原因。请让审计能够抓取它，或缩小匹配范围。")
+	fixUnchecked    = say("Let the audit fetch it, or narrow the pattern.", "请让审计能够抓取它，或缩小匹配范围。").
+			Hint("`botaudit explain URL` says why it was not checked.", "`botaudit explain URL` 可查看未检查的原因。")
 )
 
 // holdToIntent reports the matching pages whose state does not satisfy the bots that list pages.
@@ -153,8 +161,9 @@ func removeAtLaunch(p *pass) {
 }
 
 var (
-	wrongAddress = say("The site takes %[1]s for its own address, and names %[2]d URLs there. It will still do so after launch, unless that setting changes.",
-		"网站把 %[1]s 当作自己的地址，共有 %[2]d 个网址指向那里。若不修改这项设置，上线后依然如此。")
+	wrongAddress = lang.Counted("The site takes %[2]s for its own address, and names %[1]d URL there. It will still do so after launch, unless that setting changes.",
+		"The site takes %[2]s for its own address, and names %[1]d URLs there. It will still do so after launch, unless that setting changes.",
+		"网站把 %[2]s 当作自己的地址，共有 %[1]d 个网址指向那里。若不修改这项设置，上线后依然如此。")
 	fixAddress = say("Set the site's address to the live one at launch, and audit again for URLs that are written out in its content.",
 		"请在上线时把网站地址改为正式地址，然后重新审计，找出内容中写死的网址。")
 )
@@ -208,7 +217,7 @@ func stagingURLLeaked(p *pass) {
 		for _, id := range ids {
 			bots = bots.Or(p.leaks[id])
 		}
-		p.addFor(bots, Finding{id: ids[0], subject: addressSubject, message: wrongAddress.With(origin, len(ids)), fix: fixAddress.With()})
+		p.addFor(bots, Finding{id: ids[0], subject: addressSubject, message: wrongAddress.With(len(ids), origin), fix: fixAddress.With()})
 	}
 	for id, bots := range p.leaks {
 		if wrong[weburl.Origin(p.URL(id))] == nil {

@@ -19,8 +19,9 @@ var logChecks = []*Check{
 			Title: say("The real bot got errors", "真正的爬虫遇到了错误"),
 			Why: say("The logs show that the bot's latest requests for this URL were refused or failed, though it serves the audit.",
 				"日志显示，该爬虫对此网址的最近几次请求被拒绝或失败，而审计可以正常访问。"),
-			Fix: say("Look for a firewall rule or rate limit on the bot's addresses, and in the server's error log at that time. If the hits are not verified, add --verify-bots first: a firewall is right to refuse an impostor.",
-				"请检查针对该爬虫 IP 地址的防火墙规则或限流设置，以及服务器当时的错误日志。若这些请求未经验证，请先加上 --verify-bots：防火墙拒绝冒充者是正确的。"),
+			Fix: say("Look for a firewall rule or rate limit on the bot's addresses, and in the server's error log at that time. If the hits are not verified, verify them first: a firewall is right to refuse an impostor.",
+				"请检查针对该爬虫 IP 地址的防火墙规则或限流设置，以及服务器当时的错误日志。若这些请求未经验证，请先加以验证：防火墙拒绝冒充者是正确的。").
+				Hint("--verify-bots does that.", "可用 --verify-bots 验证。"),
 		},
 		needs: needsLogs | needsHit, run: botGotErrors,
 	},
@@ -41,8 +42,9 @@ var logChecks = []*Check{
 			Title:     say("A bot fetched a blocked URL", "爬虫抓取了被屏蔽的网址"),
 			Why: say("The logs show the bot on a URL that robots.txt kept from it at the time, even allowing a day for its cached copy.",
 				"日志显示该爬虫访问了当时被 robots.txt 屏蔽的网址，即使考虑到它可缓存该文件一天也是如此。"),
-			Fix: say("If the hits are not verified, add --verify-bots: they may be an impostor's. If it is the real bot and must stay out, refuse it at the server or CDN, since robots.txt only asks.",
-				"若这些请求未经验证，请加上 --verify-bots：它们可能来自冒充者。若确为真正的爬虫且必须阻止，请在服务器或 CDN 上拒绝它，因为 robots.txt 只是请求而非强制。"),
+			Fix: say("If the hits are not verified, they may be an impostor's. If it is the real bot and must stay out, refuse it at the server or CDN, since robots.txt only asks.",
+				"若这些请求未经验证，它们可能来自冒充者。若确为真正的爬虫且必须阻止，请在服务器或 CDN 上拒绝它，因为 robots.txt 只是请求而非强制。").
+				Hint("--verify-bots verifies hits.", "可用 --verify-bots 验证。"),
 		},
 		needs: needsLogs, run: botFetchedBlocked,
 	},
@@ -77,7 +79,7 @@ var logChecks = []*Check{
 	},
 }
 
-// hitEvidence is the same in both languages, like all evidence.
+// hitEvidence is in English, like all evidence; see Finding.EvidenceIn.
 func hitEvidence(hit site.Hit) string {
 	if hit.Verified {
 		return minute(hit.At.Time()) + " " + httpStatus(int(hit.Status)) + " (verified)"

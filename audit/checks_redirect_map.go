@@ -45,7 +45,8 @@ var redirectMapChecks = []*Check{
 			ID: "redirect-to-noindex", Severity: Error,
 			Title: say("Redirect leads to a noindex page", "重定向到带 noindex 的网页"),
 			Why:   say("This old URL redirects to a page that tells the bot not to list it, so neither of the two stays in results.", "该旧网址重定向到的网页要求爬虫不要收录，因此两者都不会留在搜索结果中。"),
-			Fix:   say("Remove the noindex from the target, or redirect to an indexable page. On a staging site, declare its blanket noindex with --staging-noindex.", "请移除目标网页的 noindex，或重定向到可编入索引的网页。若是预发布站点的全站 noindex，请用 --staging-noindex 声明。"),
+			Fix: say("Remove the noindex from the target, or redirect to an indexable page.", "请移除目标网页的 noindex，或重定向到可编入索引的网页。").
+				Hint("On a staging site, declare its blanket noindex with --staging-noindex.", "若是预发布站点的全站 noindex，请用 --staging-noindex 声明。"),
 		},
 		needs: needsMap | needsPage, run: mapFault(targetNoindex),
 	},

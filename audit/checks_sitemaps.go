@@ -61,7 +61,8 @@ var sitemapChecks = []*Check{
 			ID: "sitemap-foreign-url", Severity: Warning,
 			Title: say("Sitemap lists another site", "站点地图列出了其他网站的网址"),
 			Why:   say("A sitemap lists this URL on another host, which bots ignore unless that host vouches for the sitemap. It was not checked.", "站点地图列出了其他主机上的网址；除非该主机认可此站点地图，否则爬虫会忽略它。该网址未被检查。"),
-			Fix:   say("Correct the host, or list the URL in that site's own sitemap. If the host is yours, --allow-host checks it.", "请更正主机名，或将该网址放入其所属网站的站点地图。若该主机属于您，可用 --allow-host 检查。"),
+			Fix: say("Correct the host, or list the URL in that site's own sitemap.", "请更正主机名，或将该网址放入其所属网站的站点地图。").
+				Hint("If the host is yours, --allow-host checks it.", "若该主机属于您，可用 --allow-host 检查。"),
 		},
 		needs: needsSitemaps, run: sitemapForeignURL,
 	},

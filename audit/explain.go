@@ -88,7 +88,8 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 	return list
 }
 
-var noteUnmet = say("not checked: no link or sitemap in this run leads here; --urls adds it", "未检查：本次运行中没有链接或站点地图指向此网址；可用 --urls 添加")
+var noteUnmet = say("not checked: no link or sitemap in this run leads here", "未检查：本次运行中没有链接或站点地图指向此网址").
+	Hint("--urls adds it", "可用 --urls 添加")
 
 func (a *Audit) explain(url string, bot int) Explanation {
 	id := a.Find(url)

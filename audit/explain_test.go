@@ -60,12 +60,12 @@ func TestWhatWasNotCheckedIsSaidAndNeverIndexable(t *testing.T) {
 		options []option
 		want    audit.IndexState
 	}{
-		"1 blocked URL was not checked for a hidden noindex": {routes{"/robots.txt": disallow("/a")}, nil, audit.URLOnly},
-		"1 blocked URL was not checked in spite of":          {routes{"/robots.txt": disallow("/a"), "/a": status(403)}, with(probing), audit.URLOnly},
+		"1 blocked URL was not checked for a hidden noindex":     {routes{"/robots.txt": disallow("/a")}, nil, audit.URLOnly},
+		"1 blocked URL was not checked, though the audit looked": {routes{"/robots.txt": disallow("/a"), "/a": status(403)}, with(probing), audit.URLOnly},
 		"1 URL failed":                         {routes{"/a": status(501)}, nil, audit.Failing},
 		"1 URL was refused":                    {routes{"/a": status(401)}, nil, audit.Unknown},
 		"1 URL was left out":                   {nil, with(exclude("/a")), audit.Unknown},
-		"The crawl stopped at --max-urls":      {nil, with(maxURLs(1)), audit.Unknown},
+		"Raise --max-urls":                     {nil, with(maxURLs(1)), audit.Unknown},
 		"1 URL that no followed link leads to": {routes{"/": sitetest.Page("", nofollowToA)}, nil, audit.Unknown},
 	} {
 		t.Run(note, func(t *testing.T) {

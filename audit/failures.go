@@ -67,11 +67,20 @@ var failureChecks = []string{
 	"broken-link", "bot-refused", "auditor-refused", "robots-unreachable", "sitemap-invalid", "redirect-missing", "redirect-to-broken",
 }
 
-// EvidenceIn gives the evidence with any failure in it worded in a language.
+var evidenceInChinese = strings.NewReplacer(
+	"| browser: ", "| 浏览器：", ": OK", "：正常", "| log: ", "| 日志：", " (verified)", "（已验证）", " (claimed)", "（未验证）",
+	"last hit ", "最近访问：", "no hit since ", "此后没有访问：", "no hit from ", "此期间没有访问：", " to ", " 至 ",
+)
+
+// EvidenceIn gives the evidence with the audit's own words, and any failure, in a language.
 func (f *Finding) EvidenceIn(l Language) string {
-	if !l.IsChinese() || !slices.Contains(failureChecks, f.Check.ID) {
-		return f.Evidence
+	switch {
+	case l.IsChinese() && slices.Contains(failureChecks, f.Check.ID):
+		parts := aroundFailure.FindStringSubmatch(f.Evidence)
+		return parts[1] + failureInChinese(parts[2]) + evidenceInChinese.Replace(parts[3])
+	case l.IsChinese() && slices.Contains(logChecks, f.Check):
+		hit, _, _ := strings.Cut(f.Evidence, " | ") // a rule of robots.txt may follow
+		return evidenceInChinese.Replace(hit) + f.Evidence[len(hit):]
 	}
-	parts := aroundFailure.FindStringSubmatch(f.Evidence)
-	return parts[1] + failureInChinese(parts[2]) + strings.NewReplacer("| browser: ", "| 浏览器：", ": OK", "：正常").Replace(parts[3])
+	return f.Evidence
 }

@@ -22,6 +22,7 @@ func TestFailuresAreWordedInChinese(t *testing.T) {
 		{"redirect-missing", "→ https://example.com/a ≠ HTTP 410", "→ https://example.com/a ≠ HTTP 410"},
 		{"sitemap-invalid", `line 3: "/reset"`, `第 3 行："/reset"`},
 		{"sitemap-invalid", "", ""},
+		{"bot-fetched-blocked", "2026-03-01 00:30 UTC HTTP 200 (claimed) | Disallow: /a to b", "2026-03-01 00:30 UTC HTTP 200（未验证） | Disallow: /a to b"},
 		{"directive-invalid", `<meta name="robots" content="timed out">`, `<meta name="robots" content="timed out">`},
 	} {
 		check, err := audit.FindCheck(c.check)

@@ -111,8 +111,8 @@ func (g listGaps) leavesIncomplete(entries int) bool {
 }
 
 var (
-	onlyTheList = say("Only the given URLs and their redirects were fetched. Links, sitemaps and the pages that canonicals name were not checked; `botaudit crawl` checks them.",
-		"只抓取了给定的网址及其重定向。链接、站点地图以及规范网址指向的网页均未检查；可用 `botaudit crawl` 检查。")
+	onlyTheList = say("Only the given URLs and their redirects were fetched. Links, sitemaps and the pages that canonicals name were not checked.",
+		"只抓取了给定的网址及其重定向。链接、站点地图以及规范网址指向的网页均未检查。").Hint("`botaudit crawl` checks them.", "可用 `botaudit crawl` 检查。")
 	listUnchecked = lang.Counted("%d given URL could not be followed to a page; its row says why.", "%d given URLs could not be followed to a page; their rows say why.",
 		"%d 个给定网址未能检查到最终网页；原因见对应行。")
 	foreignTargets = lang.Counted("%d redirect has the stated target on a host that this run may not request, so the page there was not checked.",

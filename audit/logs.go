@@ -111,7 +111,8 @@ var (
 	refusalConfirmed = say("%s The logs confirm it: the bot's own latest request was refused too.", "%s日志证实了这一点：该爬虫自己最近的请求同样被拒绝。")
 	refusalDoubted   = say("The server refuses the audit's requests in this bot's name, but the logs show others in that name being served. It probably admits the real bot by its address.",
 		"服务器拒绝了审计以该爬虫名义发出的请求，但日志显示同名的其他请求得到了正常响应。服务器很可能按 IP 地址放行真正的爬虫。")
-	verifyToClear = say("Add --verify-bots or --bot-ranges. If those hits are the real bot's, the finding goes away.", "请加上 --verify-bots 或 --bot-ranges。若那些请求来自真正的爬虫，此问题即会消除。")
+	verifyToClear = say("Check the addresses of those hits against the vendor's. If they are the real bot's, the finding goes away.", "请对照厂商公布的地址核实那些请求。若它们来自真正的爬虫，此问题即会消除。").
+			Hint("--verify-bots or --bot-ranges does that.", "可用 --verify-bots 或 --bot-ranges 核实。")
 )
 
 // addUnlessCleared adds a refusal as the logs confirm or doubt it, and not at all if the verified bot is served.
@@ -159,20 +160,23 @@ func (v *view) hitBehindRefusal(f Finding, bot int) site.Hit {
 }
 
 var (
-	logsUnusable = say("The access logs were not checked: %s.", "未检查访问日志：%s。")
+	logsUnusable = say("The access logs were not checked%s.", "未检查访问日志%s。")
 	logsUnread   = lang.Counted("%d log line could not be read.", "%d log lines could not be read.", "%d 行日志无法解析。")
-	logsPartial  = say("That is too many to tell which pages were not visited; --log-format describes the lines.", "数量过多，无法判断哪些网页未被访问；可用 --log-format 描述日志格式。")
+	logsPartial  = say("That is too many to tell which pages were not visited.", "数量过多，无法判断哪些网页未被访问。").
+			Hint("--log-format describes the lines.", "可用 --log-format 描述日志格式。")
 	logsStale    = say("The logs end on %s, so what the bots have done since was not checked.", "日志截止于 %s，此后爬虫的行为未被检查。")
 	logsShort    = say("The logs cover less than a week, too little to tell which sitemap URLs these bots leave out: %s.", "日志覆盖的时间不足一周，无法判断以下爬虫遗漏了站点地图中的哪些网址：%s。")
 	logsUnjudged = lang.Counted("%d hit was not checked against robots.txt, since no run has seen its host's live file.",
 		"%d hits were not checked against robots.txt, since no run has seen their host's live file.", "%d 次请求未对照 robots.txt 检查，因为没有任何运行读取过其主机的线上文件。")
-	logsClaimed = lang.Counted("%d hit only claims a bot's name, and may be an impostor's; --verify-bots or --bot-ranges checks that where the vendor allows it.",
-		"%d hits only claim a bot's name, and may be impostors'; --verify-bots or --bot-ranges checks that where the vendor allows it.",
-		"%d 次请求只是自称爬虫，可能来自冒充者；厂商支持时，可用 --verify-bots 或 --bot-ranges 验证。")
+	logsClaimed = lang.Counted("%d hit only claims a bot's name, and may be an impostor's.",
+		"%d hits only claim a bot's name, and may be impostors'.",
+		"%d 次请求只是自称爬虫，可能来自冒充者。").
+		Hint("--verify-bots or --bot-ranges checks that where the vendor allows it.", "厂商支持时，可用 --verify-bots 或 --bot-ranges 验证。")
 	logsProxied = say("The addresses in the logs are a CDN's or a proxy's, so no bot could be verified, and requests that it answered itself are missing. Use its logs, or log X-Forwarded-For.",
 		"日志中的 IP 地址都属于 CDN 或代理，因此无法验证任何爬虫，且由其直接响应的请求不在日志中。请改用 CDN 的日志，或记录 X-Forwarded-For。")
-	logsOnly = lang.Counted("%d URL that only the logs name was not fetched; --view urls has its hits and last status.",
-		"%d URLs that only the logs name were not fetched; --view urls has their hits and last status.", "%d 个只出现在日志中的网址未被抓取；其请求次数和最近状态见 --view urls。")
+	logsOnly = lang.Counted("%d URL that only the logs name was not fetched.",
+		"%d URLs that only the logs name were not fetched.", "%d 个只出现在日志中的网址未被抓取。").
+		Hint("--view urls has the hits and the last status.", "请求次数和最近状态见 --view urls。")
 	logsAbsent = say("The logs have no hit by these bots, so nothing was checked against them: %s.", "日志中没有以下爬虫的请求，因此未对它们做日志检查：%s。")
 )
 
@@ -183,7 +187,7 @@ func (v *view) uncheckedInLogs() (notes []lang.Text) {
 		return nil
 	}
 	if !logs.Usable() {
-		return []lang.Text{logsUnusable.With(logs.Problem)}
+		return []lang.Text{logsUnusable.With(lang.HintOf(": "+logs.Problem, "："+logs.Problem))}
 	}
 	add := func(applies bool, phrase *lang.Phrase, args ...any) {
 		if applies {
@@ -226,10 +230,10 @@ var (
 	logsLeftOut   = say("%s Not counted: %s.", "%s未计入：%s。")
 	twoItems      = say("%s; %s", "%s；%s")
 	forOtherHosts = lang.Counted("%d line for other hosts", "%d lines for other hosts", "%d 行属于其他主机")
-	ownRequests   = lang.Counted("%d request of botaudit's own", "%d requests of botaudit's own", "%d 次 botaudit 自己的请求")
+	ownRequests   = lang.Counted("%d request of the audit's own", "%d requests of the audit's own", "%d 次审计自身的请求")
 	repeatedHits  = lang.Counted("%d hit that two files share", "%d hits that two files share", "%d 次在多个文件中重复的请求")
 	impostorHits  = lang.Counted("%d hit by an impostor", "%d hits by impostors", "%d 次冒充者的请求")
-	logsOtherBots = say("Other bots in the logs, which --bot adds: %s.", "日志中还有其他爬虫（可用 --bot 加入）：%s。")
+	logsOtherBots = say("Other bots in the logs: %s.", "日志中还有其他爬虫：%s。").Hint("--bot adds them.", "可用 --bot 加入。")
 	logsCleared   = say("The server refuses the audit's requests in these bots' names, but the logs show that it serves the verified bots: %s.",
 		"服务器拒绝了审计以下列爬虫名义发出的请求，但日志显示经过验证的真正爬虫可以正常访问：%s。")
 )

@@ -12,32 +12,39 @@ import (
 )
 
 var (
-	blockedUnchecked = lang.Counted("%d blocked URL was not checked for a hidden noindex; --probe-blocked checks it.",
-		"%d blocked URLs were not checked for a hidden noindex; --probe-blocked checks them.", "%d 个被屏蔽的网址未检查是否藏有 noindex；可用 --probe-blocked 检查。")
-	blockedSkipped = lang.Counted("%d blocked URL was not checked in spite of --probe-blocked: it looks like an action, is past --probe-limit, or gave no answer.",
-		"%d blocked URLs were not checked in spite of --probe-blocked: they look like actions, are past --probe-limit, or gave no answer.", "尽管使用了 --probe-blocked，仍有 %d 个被屏蔽的网址未被检查：疑似操作类网址、超出 --probe-limit 或没有响应。")
+	blockedUnchecked = lang.Counted("%d blocked URL was not checked for a hidden noindex.",
+		"%d blocked URLs were not checked for a hidden noindex.", "%d 个被屏蔽的网址未检查是否藏有 noindex。").
+		Hint("Add --probe-blocked to check.", "可用 --probe-blocked 检查。")
+	blockedSkipped = lang.Counted("%d blocked URL was not checked, though the audit looked behind the rules: it looks like an action, is past the limit on such checks, or gave no answer.",
+		"%d blocked URLs were not checked, though the audit looked behind the rules: they look like actions, are past the limit on such checks, or gave no answer.", "尽管审计查看了被屏蔽的内容，仍有 %d 个被屏蔽的网址未被检查：疑似操作类网址、超出此类检查的上限或没有响应。").
+		Hint("--probe-limit sets that limit.", "该上限由 --probe-limit 设置。")
 	carriedOverPages = say("For %d of them, what a previous run saw is used.", "其中 %d 个使用了此前运行的记录。")
 	failedPages      = lang.Counted("%d URL failed and was not checked.", "%d URLs failed and were not checked.", "%d 个网址请求失败，未被检查。")
 	refusedPages     = lang.Counted("%d URL was refused and not checked.", "%d URLs were refused and not checked.", "%d 个网址拒绝访问，未被检查。")
-	excludedPages    = lang.Counted("%d URL was left out by --include or --exclude.", "%d URLs were left out by --include or --exclude.", "%d 个网址被 --include 或 --exclude 排除。")
-	unfetchedPages   = lang.Counted("%d URL that the bot can reach was not fetched, so it is not checked.", "%d URLs that the bot can reach were not fetched, so they are not checked.", "%d 个爬虫可到达的网址尚未抓取，因此未被检查。")
-	unfollowedPages  = lang.Counted("%d URL that no followed link leads to was not checked; --follow-nofollow follows nofollow links.",
-		"%d URLs that no followed link leads to were not checked; --follow-nofollow follows nofollow links.", "%d 个没有可跟踪链接的网址未被检查；--follow-nofollow 可跟踪 nofollow 链接。")
-	shellPages = lang.Counted("%d page looks like an empty app shell: the links and tags that its scripts add were not checked. Add --render.",
-		"%d pages look like empty app shells: the links and tags that their scripts add were not checked. Add --render.", "%d 个网页像是空的应用外壳：由脚本添加的链接和标记未被检查。请加上 --render。")
+	excludedPages    = lang.Counted("%d URL was left out of the audit on purpose.", "%d URLs were left out of the audit on purpose.", "%d 个网址被有意排除在审计之外。").
+				Hint("See --include and --exclude.", "参见 --include 和 --exclude。")
+	unfetchedPages  = lang.Counted("%d URL that the bot can reach was not fetched, so it is not checked.", "%d URLs that the bot can reach were not fetched, so they are not checked.", "%d 个爬虫可到达的网址尚未抓取，因此未被检查。")
+	unfollowedPages = lang.Counted("%d URL that no followed link leads to was not checked.",
+		"%d URLs that no followed link leads to were not checked.", "%d 个没有可跟踪链接的网址未被检查。").
+		Hint("--follow-nofollow follows nofollow links.", "--follow-nofollow 可跟踪 nofollow 链接。")
+	shellPages = lang.Counted("%d page looks like an empty app shell: the links and tags that its scripts add were not checked.",
+		"%d pages look like empty app shells: the links and tags that their scripts add were not checked.", "%d 个网页像是空的应用外壳：由脚本添加的链接和标记未被检查。").
+		Hint("Add --render.", "请加上 --render。")
 	unrenderedPages = lang.Counted("%d page was not rendered, so what its scripts do was not checked.", "%d pages were not rendered, so what their scripts do was not checked.", "%d 个网页未能渲染，其脚本的行为未被检查。")
 	withheldSome    = say("Some requests that pages' scripts wanted were not made, such as %s, so what depends on them was not checked.", "网页脚本的部分请求未被发出（如 %s），依赖这些请求的内容未被检查。")
 	unreadSitemaps  = say("A sitemap could not be read in full, so URLs that only it lists were not checked.", "有站点地图未能完整读取，仅列于其中的网址未被检查。")
-	foreignStarts   = lang.Counted("%d listed URL is on another host and was not checked; --allow-host adds a host.", "%d listed URLs are on other hosts and were not checked; --allow-host adds a host.", "列表中有 %d 个网址位于其他主机，未被检查；可用 --allow-host 添加主机。")
-	keptOutBots     = say("The server kept these bots out at the start, so no other page was checked for them: %s.", "服务器在起始处就拒绝了以下爬虫，因此未替它们检查其他网页：%s。")
-	sampledBots     = lang.Counted("%d bot was served like the others on a sample of at least %d URLs. Its other rows rest on another bot's request; --bot-sample all checks each.",
-		"%d bots were served alike on a sample of at least %d URLs. Their other rows rest on another bot's request; --bot-sample all checks each.",
-		"%d 个爬虫在至少 %d 个抽样网址上得到的响应一致，其余网址的结果取自另一爬虫的请求；可用 --bot-sample all 逐一检查。")
+	foreignStarts   = lang.Counted("%d listed URL is on another host and was not checked.", "%d listed URLs are on other hosts and were not checked.", "列表中有 %d 个网址位于其他主机，未被检查。").
+			Hint("--allow-host adds a host.", "可用 --allow-host 添加主机。")
+	keptOutBots = say("The server kept these bots out at the start, so no other page was checked for them: %s.", "服务器在起始处就拒绝了以下爬虫，因此未替它们检查其他网页：%s。")
+	sampledBots = lang.Counted("%d bot was served like the others on a sample of URLs (at least %d). Its other rows rest on another bot's request.",
+		"%d bots were served alike on a sample of URLs (at least %d). Their other rows rest on another bot's request.",
+		"%d 个爬虫在至少 %d 个抽样网址上得到的响应一致，其余网址的结果取自另一爬虫的请求。").Hint("--bot-sample all checks each.", "可用 --bot-sample all 逐一检查。")
 	underBlanket = lang.Counted("%d page has no robots tag but staging's blanket one. A noindex of its own may be merged into that tag, so it was not checked. Move the blanket noindex to an X-Robots-Tag header.",
 		"%d pages have no robots tag but staging's blanket one. A noindex of their own may be merged into that tag, so they were not checked. Move the blanket noindex to an X-Robots-Tag header.",
 		"%d 个网页只有预发布站点的全站 robots 标记。其自身的 noindex 可能已并入该标记，因此未被检查。请改用 X-Robots-Tag 响应头来设置全站 noindex。")
-	rawOnly  = say("JavaScript was not run; --render runs it.", "未执行 JavaScript；可用 --render 执行。")
-	lintOnly = say("Only robots.txt was checked, and no page; `botaudit crawl` shows which URLs each line decides.", "只检查了 robots.txt，未检查任何网页；`botaudit crawl` 可显示每一行影响的网址。")
+	rawOnly  = say("JavaScript was not run.", "未执行 JavaScript。").Hint("--render runs it.", "可用 --render 执行。")
+	lintOnly = say("Only robots.txt was checked, and no page.", "只检查了 robots.txt，未检查任何网页。").
+			Hint("`botaudit crawl` shows which URLs each line decides.", "`botaudit crawl` 可显示每一行影响的网址。")
 )
 
 // Unchecked says what the run did not check, and how to check it.
@@ -89,9 +96,10 @@ func (a *Audit) Unchecked() (notes []lang.Text) {
 }
 
 var (
-	usedDraft     = say("A draft robots.txt (SHA-256 %s) was used in place of the served one.", "使用了 robots.txt 草稿（SHA-256 %s），而非线上文件。")
-	usedStaging   = say("Pages were fetched from staging and are shown under their live names: %s.", "网页取自预发布站点，并以正式网址显示：%s。")
-	noBlanket     = say("--staging-noindex %s was given, but the start page has no such noindex, so nothing was set aside.", "指定了 --staging-noindex %s，但起始网页上没有这样的 noindex，因此未作任何排除。")
+	usedDraft   = say("A draft robots.txt (SHA-256 %s) was used in place of the served one.", "使用了 robots.txt 草稿（SHA-256 %s），而非线上文件。")
+	usedStaging = say("Pages were fetched from staging and are shown under their live names: %s.", "网页取自预发布站点，并以正式网址显示：%s。")
+	noBlanket   = say("Staging was said to have a blanket noindex (%s), but the start page has no such noindex, so nothing was set aside.", "预发布站点被声明带有全站 noindex（%s），但起始网页上没有这样的 noindex，因此未作任何排除。").
+			Hint("Check --staging-noindex.", "请检查 --staging-noindex。")
 	noRobotsFile  = say("%s is missing (%s), so everything may be fetched.", "%s 不存在（%s），因此所有网址都允许抓取。")
 	sharedFetch   = say("Each page was fetched once, as the first of these bots that may fetch it; what a site shows only to the others was not checked.", "每个网页只抓取一次，使用第一个获准抓取的爬虫身份；网站仅向其他爬虫展示的内容未被检查。")
 	ownAgent      = say("Pages were fetched with the User-Agent %q.", "抓取网页时使用的 User-Agent 为 %q。")

@@ -113,8 +113,9 @@ var (
 	forExample = say("For example: %s", "例如：%s")
 	removeLine = say("Remove line %d (%s).", "请删除第 %d 行（%s）。")
 	emptyLine  = say("Change line %d (%s) to an empty Disallow:, which keeps its group apart from the next.", "请把第 %d 行（%s）改为空的 Disallow:，以免该组与下一组合并。")
-	narrowLine = say("No short list of Allow lines does that. Narrow line %d instead, and see what the draft opens with `botaudit report --robots-file`.",
-		"少量 Allow 规则无法做到这一点。请改为缩小第 %d 行的范围，并用 `botaudit report --robots-file` 查看草稿会开放哪些网址。")
+	narrowLine = say("No short list of Allow lines does that. Narrow line %d instead.",
+		"少量 Allow 规则无法做到这一点。请改为缩小第 %d 行的范围。").
+		Hint("`botaudit report --robots-file` shows what a draft opens.", "可用 `botaudit report --robots-file` 查看草稿会开放哪些网址。")
 )
 
 // plan returns an opening's edit or, if it has none, its advice.

@@ -10,7 +10,7 @@ var (
 	noteFailed        = say("request failed: %s", "请求失败：%s")
 	noteRefused       = say("not checked: a login, firewall or throttle answered", "未检查：请求被登录页、防火墙或限流拦截")
 	noteStandIn       = say("not checked: another page, such as a maintenance or login page, answered in its place", "未检查：维护页、登录页等其他网页代替它作出了响应")
-	noteShell         = say("not checked: an empty app shell; --render runs its scripts", "未检查：空的应用外壳；可用 --render 执行其脚本")
+	noteShell         = say("not checked: an empty app shell", "未检查：空的应用外壳").Hint("--render runs its scripts", "可用 --render 执行其脚本")
 	noteEmpty         = say("the page has next to no content for this bot", "该网页对此爬虫几乎没有内容")
 	noteUnfilled      = say("empty until its scripts run, and they were not run", "脚本执行前网页为空，而本次未执行脚本")
 	noteSoft404       = say("soft 404: the page is missing or empty in spite of its status", "软 404：状态码表示成功，但网页不存在或为空")
@@ -18,22 +18,23 @@ var (
 	noteOutsideFolder = say("not checked: not under the folder's base URL", "未检查：不在该目录的基础网址之下")
 	noteProxied       = say("not checked: a rule of the host passes this URL to another server", "未检查：主机的规则将该网址转交给其他服务器")
 	noteCarriedOver   = say("not requested; directives as seen on %s", "未请求；指令取自 %s 的记录")
-	noteExcluded      = say("not checked: left out by --include or --exclude", "未检查：已被 --include 或 --exclude 排除")
+	noteExcluded      = say("not checked: left out on purpose", "未检查：被有意排除").Hint("see --include and --exclude", "参见 --include 和 --exclude")
 	noteNotRendered   = say("not rendered: %s", "未渲染：%s")
 	noteNoRobots      = say("not checked: robots.txt could not be read", "未检查：无法读取 robots.txt")
 	noteOtherHost     = say("not checked: only other bots were sent to this host", "未检查：只有其他爬虫被重定向到该主机")
 	noteOffLimits     = say("not checked: on a host that this run may not request", "未检查：位于本次运行不能请求的主机上")
 	noteResource      = say("a script, stylesheet, image or feed; not requested", "脚本、样式表、图片或订阅源；未请求")
-	noteBehindRule    = say("not checked: blocked; --probe-blocked checks it", "未检查：已被屏蔽；可用 --probe-blocked 检查")
+	noteBehindRule    = say("not checked: blocked", "未检查：已被屏蔽").Hint("--probe-blocked checks it", "可用 --probe-blocked 检查")
 	noteKeptOut       = say("not checked: the server kept this bot out at the start", "未检查：服务器在起始处就拒绝了该爬虫")
 	noteNoFetcher     = say("not checked: the crawler that fetches for this token is blocked", "未检查：为该令牌抓取网页的爬虫已被屏蔽")
 	noteUnreached     = say("not checked: no link that the bot follows leads here", "未检查：没有可跟踪的链接指向此网址")
 	noteNeedsFetch    = say("not checked: not fetched in this run", "未检查：本次运行未抓取")
 	noteBlanket       = say("not checked: a noindex of its own would be part of staging's blanket tag", "未检查：该网页自身的 noindex 可能已并入预发布站点的全站标记")
 	skipNotes         = map[site.SkipReason]*lang.Phrase{
-		site.Trapped:        say("not checked: part of an endless URL space", "未检查：属于无限网址空间"),
-		site.Action:         say("not checked: looks like an action, such as logging out", "未检查：疑似操作类网址（如退出登录）"),
-		site.OverProbeLimit: say("not checked: past --probe-limit", "未检查：超出 --probe-limit"),
+		site.Trapped: say("not checked: part of an endless URL space", "未检查：属于无限网址空间"),
+		site.Action:  say("not checked: looks like an action, such as logging out", "未检查：疑似操作类网址（如退出登录）"),
+		site.OverProbeLimit: say("not checked: past the limit on looking behind the rules", "未检查：超出查看被屏蔽内容的上限").
+			Hint("--probe-limit sets it", "该上限由 --probe-limit 设置"),
 	}
 )
 

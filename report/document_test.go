@@ -72,11 +72,27 @@ func TestAnIncompleteRunNeverReadsAsClean(t *testing.T) {
 			for _, d := range []*Document{auditOf(t, crawl, Options{}), auditOf(t, crawl, Options{MinSeverity: audit.Error}), changes} {
 				text := textOf(t, d, format)
 				assert.Regexp(t, `incomplete|"complete": false`, text)
-				assert.Contains(t, text, "--resume")
+				assert.Contains(t, text, "The crawl")
+				assert.Equal(t, format == Table, strings.Contains(text, "--resume"))
 				assert.NotRegexp(t, `(?i)no errors or warnings|nothing changed`, text)
 			}
 		}
 	})
+}
+
+func TestOnlyTheTerminalSpeaksOfFlags(t *testing.T) {
+	flag := regexp.MustCompile(`--(render|probe|logs|verify|view)|botaudit [a-z]|ccept the finding`)
+	for _, language := range []lang.Language{lang.English, lang.Chinese} {
+		for name, d := range busyDocuments(t, Options{Lang: language}) {
+			for _, format := range formats {
+				text := textOf(t, d, format.name)
+				assert.Equal(t, format.name == Table, flag.MatchString(text), "%s as %s: %s", name, format.name, flag.FindString(text))
+				if language == lang.Chinese {
+					assert.NotRegexp(t, `connection refused|no hit`, text, "%s as %s", name, format.name)
+				}
+			}
+		}
+	}
 }
 
 func TestFilters(t *testing.T) {

@@ -26,8 +26,8 @@ var (
 	leftHeading   = lang.New("Left for you to decide, by line of the corrected file:", "以下问题需要由您决定（行号以修改后的文件为准）：")
 	leftLine      = lang.New("Line %d (%s) [%s]", "第 %d 行（%s）[%s]")
 	flipOfBots    = lang.New("%s, for %s: %s", "%s，涉及 %s：%s")
-	leftOut       = lang.New("%d more; `botaudit lint` lists them.", "另有 %d 项，可用 `botaudit lint` 查看。")
-	moreFlipped   = lang.New("%d more; `botaudit report --robots-file` lists them.", "另有 %d 项，可用 `botaudit report --robots-file` 查看。")
+	leftOut       = lang.New("%d more.", "另有 %d 项。").Hint("`botaudit lint` lists them.", "可用 `botaudit lint` 查看。")
+	moreFlipped   = lang.New("%d more.", "另有 %d 项。").Hint("`botaudit report --robots-file` lists them.", "可用 `botaudit report --robots-file` 查看。")
 )
 
 // maxCorrectionItems keeps each list to about a screen.

@@ -300,7 +300,7 @@ func (b *tableBuilder) addInspected() {
 }
 
 var (
-	rowsLeftOut = say("To stay small enough to send, this file lists %d of the %d URLs, those with findings first.",
+	rowsLeftOut = say("To stay small enough to send, this file lists only some URLs (%d of %d), those with findings first.",
 		"为便于发送，本文件只列出 %d 个网址（共 %d 个），有问题的网址优先。")
 	listsCut      = say("To stay small enough to send, this file cuts its longest lists short.", "为便于发送，本文件截短了最长的几个列表。")
 	exportsHaveIt = say("Tasks and totals count everything. The XLSX and CSV reports have every URL, finding and link.",

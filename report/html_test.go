@@ -62,7 +62,7 @@ func TestALargePageIsCutAndSaysSo(t *testing.T) {
 		const slack = 6000 // the note, the script's words, and the row that crosses the limit
 		assert.Less(t, len(written(t, d, HTML)), limit+slack)
 		cut := textsOf(t, d)
-		assert.Regexp(t, `lists [\d,]+ of the 20,000 URLs, those with findings first.* XLSX and CSV`, cut("#left-out")[0])
+		assert.Regexp(t, `lists only some URLs \([\d,]+ of 20,000\), those with findings first.* XLSX and CSV`, cut("#left-out")[0])
 		for _, part := range []string{"#verdict", "#tasks", "#outcomes", "#robots"} {
 			assert.Equal(t, whole(part), cut(part), part)
 		}

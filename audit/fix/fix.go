@@ -92,8 +92,8 @@ func nextEdits(file lint.File, wanted policy) ([]*edit.Edit, error) {
 	return wanted.edits(file.Parsed)
 }
 
-var notWithPolicy = lang.New("%s\nThis was left because it concerns other bots. Without --block and --allow, fix makes this edit.",
-	"%s\n此修改涉及其他爬虫，因此未执行。不带 --block 和 --allow 运行 fix 即可完成。")
+var notWithPolicy = lang.New("%s\nThis was left because it concerns other bots.",
+	"%s\n此修改涉及其他爬虫，因此未执行。").Hint("Without --block and --allow, fix makes this edit.", "不带 --block 和 --allow 运行 fix 即可完成。")
 
 func left(file lint.File, wanted policy) []lint.Problem {
 	problems := lint.Run(file, check.Warning)

@@ -145,11 +145,16 @@ func (p *Phrase) With(args ...any) Text {
 	if len(args) == 0 {
 		return Text{&p.bare}
 	}
-	return Text{&bound{p, args}}
+	return Text{&bound{phrase: p, args: args}}
 }
 
 // Verbatim is a text that is worded already.
 func Verbatim(english, chinese string) Text { return Text{&bound{args: []any{english, chinese}}} }
+
+// HintOf is Verbatim for words that only the terminal shows, such as an error that names a file.
+func HintOf(english, chinese string) Text {
+	return Text{&bound{args: []any{english, chinese}, isHint: true}}
+}
 
 // Text is a phrase with its arguments. The zero value is empty.
 type Text struct{ *bound }
@@ -157,12 +162,13 @@ type Text struct{ *bound }
 type bound struct {
 	phrase *Phrase // nil if the arguments are the English and the Chinese
 	args   []any
+	isHint bool
 }
 
 // In words the text.
 func (t Text) In(l Language) string {
 	switch {
-	case t.IsZero():
+	case t.IsZero(), t.isHint && !l.hasHints():
 		return ""
 	case t.phrase == nil && l.IsChinese():
 		return fmt.Sprint(t.args[1])

@@ -51,7 +51,7 @@ func TestEachPhraseIsTranslated(t *testing.T) {
 			assert.Regexp(t, han, p.Chinese, p.English)
 		}
 		assert.NotEmpty(t, p.Chinese, p.English)
-		assert.ElementsMatch(t, distinct(typed.FindAllString(p.English, -1)), distinct(typed.FindAllString(p.Chinese, -1)), p.English)
+		assert.ElementsMatch(t, distinct(typed.FindAllString(worded(p, lang.English), -1)), distinct(typed.FindAllString(worded(p, lang.Chinese), -1)), p.English)
 		assert.NotRegexp(t, claim, p.English+p.EnglishOne+p.Chinese)
 	}
 }
@@ -65,18 +65,7 @@ func TestEachPhraseTakesTheSameArgumentsInBothLanguages(t *testing.T) {
 		if p.EnglishOne != "" {
 			assert.Equal(t, want, verbs(p.EnglishOne), p.English)
 		}
-		args := make([]any, len(want))
-		for i := range args {
-			switch format := want[i+1]; {
-			case strings.HasSuffix(format, "d"):
-				args[i] = 1
-			case strings.HasSuffix(format, "f"):
-				args[i] = 1.0
-			default:
-				args[i] = "text"
-			}
-		}
-		assert.NotContains(t, p.In(lang.English, args...)+p.In(lang.Chinese, args...), "%!")
+		assert.NotContains(t, worded(p, lang.English)+worded(p, lang.Chinese), "%!")
 	}
 }
 
@@ -120,5 +109,40 @@ func TestAHintIsForTheTerminalAlone(t *testing.T) {
 	assert.Equal(t, "Checked not checked; --render checks it.", checked.In(lang.English, clause.With()))
 	assert.Equal(t, "未检查；可用 --render 检查", clause.In(lang.Chinese))
 	assert.Equal(t, "Checked not checked.", checked.In(lang.English.ForClients(), clause.With()))
+	assert.Equal(t, "Checked a.log.", checked.In(lang.English, lang.HintOf("a.log", "a.log")))
+	assert.Equal(t, "Checked .", checked.In(lang.English.ForClients(), lang.HintOf("a.log", "a.log")))
 	assert.Equal(t, "未执行脚本。", sentence.In(lang.Chinese.ForClients().ForClients()))
+}
+
+// worded words a phrase with 1 for each number.
+func worded(p *lang.Phrase, l lang.Language) string {
+	want := verbs(p.English)
+	args := make([]any, len(want))
+	for i := range args {
+		switch format := want[i+1]; {
+		case strings.HasSuffix(format, "d"):
+			args[i] = 1
+		case strings.HasSuffix(format, "f"):
+			args[i] = 1.0
+		default:
+			args[i] = "text"
+		}
+	}
+	return p.In(l, args...)
+}
+
+func TestAClientIsNeverToldOfFlagsOrCommands(t *testing.T) {
+	forOperators := regexp.MustCompile(`--[a-z]|botaudit [a-z]|(?i:accept the finding|exit code)|标记为已接受|退出码`)
+	for _, p := range lang.Phrases() {
+		for _, l := range []lang.Language{lang.English, lang.Chinese} {
+			assert.NotRegexp(t, forOperators, worded(p, l.ForClients())+p.EnglishOne, "move that part into a Hint")
+		}
+	}
+}
+
+func TestOneOfAThingIsSingular(t *testing.T) {
+	plural := regexp.MustCompile(`\b1 (more |blocked |crawled |listed )?(URLs|pages|lines|files|hits|visits|tasks|findings|errors|warnings|requests|days|rules|links|redirects)\b`)
+	for _, p := range lang.Phrases() {
+		assert.NotRegexp(t, plural, worded(p, lang.English), "declare it with Counted")
+	}
 }

@@ -16,7 +16,8 @@ var groupChecks = []*Check{
 			Exception: "A notice when the group names only SEO tools, link previews and bots that `botaudit bots` does not list, or when it opens everything to an image, video, news or advertising bot.",
 			Title:     say("A named group drops the * rules", "专属组丢掉了 * 组的规则"),
 			Why:       say("A bot obeys one group only. This group replaces *, and leaves open paths that * blocks.", "爬虫只遵守一个组。该组取代了 * 组，使 * 组屏蔽的路径对它开放。"),
-			Fix:       say("Copy the * rules that the bot should obey into this group. `botaudit fix` copies those that are safe.", "请把该爬虫应当遵守的 * 组规则复制到该组中。`botaudit fix` 会复制其中可以安全复制的规则。"),
+			Fix: say("Copy the * rules that the bot should obey into this group.", "请把该爬虫应当遵守的 * 组规则复制到该组中。").
+				Hint("`botaudit fix` copies those that are safe.", "`botaudit fix` 会复制其中可以安全复制的规则。"),
 		},
 		run: groupDropsWildcardRules,
 	},

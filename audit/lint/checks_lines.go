@@ -27,7 +27,7 @@ var lineChecks = []*Check{
 			ID: "unknown-agent", Severity: check.Warning,
 			Title: say("Misspelt bot name", "爬虫名称拼写错误"),
 			Why:   say("No known bot has this name, though one nearly does. Names must match whole, so that bot ignores the group.", "没有已知爬虫使用此名称，但有一个很相近。名称必须完全一致，因此该爬虫会忽略这个组。"),
-			Fix:   say("Use the bot's exact token; `botaudit bots` lists them.", "请使用爬虫的准确名称；`botaudit bots` 可列出全部名称。"),
+			Fix:   say("Use the bot's exact token.", "请使用爬虫的准确名称。").Hint("`botaudit bots` lists them.", "`botaudit bots` 可列出全部名称。"),
 		},
 		run: unknownAgents,
 	},
