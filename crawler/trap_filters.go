@@ -113,7 +113,7 @@ func (g *filterGuard) add(f *frontier, tasks []task) (plain []task) {
 		}
 		t.bots = g.bots
 		_, facets := g.facets(f.URL(t.id))
-		if len(facets) == 0 {
+		if len(facets) == 0 || g.isLoneFolder(facets) {
 			plain = append(plain, t)
 			continue
 		}
@@ -124,6 +124,11 @@ func (g *filterGuard) add(f *frontier, tasks []task) (plain []task) {
 	}
 	slices.SortFunc(g.waiting, func(a, b waitingURL) int { return cmp.Compare(a.order, b.order) })
 	return plain
+}
+
+// isLoneFolder reports whether a URL's only facet is a folder such as /read-me/, which nothing has shown to be a filter.
+func (g *filterGuard) isLoneFolder(facets []weburl.Facet) bool {
+	return !isCombination(facets) && weburl.InPath(facets[0].Name) && !slices.Contains(g.pathNames, facets[0].Name)
 }
 
 // learnPathNames keeps the list sorted, as weburl.Facets needs it.

@@ -3,7 +3,6 @@ package extract
 import (
 	"bytes"
 	"regexp"
-	"slices"
 )
 
 // Body is what a page has besides its header, menus and footer.
@@ -25,10 +24,10 @@ var (
 	failureWords = regexp.MustCompile(`(?i)error|fail|went wrong|try again|(not|n't|unable to) load|错误|出错|失败`)
 )
 
-// Body looks only at a page with scripts and little prose, and takes any other to be full.
+// Body looks only at a page with scripts and little text, and takes any other to be full.
 // Text in <noscript> counts unless the scripts have run.
 func (p *Page) Body(scriptsRan bool) (body Body) {
-	if p.Scripts == 0 || p.prose.length > maxHeadedProse {
+	if p.Scripts == 0 || p.prose.length > maxHeadedProse || p.contentLength > plentyOfText {
 		return Body{media: plentyOfText}
 	}
 	body.expectsContent = p.Anchors == 0
@@ -49,11 +48,11 @@ func (b *Body) add(s *scanner, withNoscript bool) {
 		case bytes.HasPrefix(s.doc[s.start:], []byte("<!--")):
 			comment := string(s.doc[s.start:s.at])
 			inFallback = comment == "<!--$?-->" || inFallback && comment != "<!--/$-->"
-		case s.element == otherElement && isNamed(s, "header", "nav", "footer", "aside"):
-			depth = max(0, depth+1-2*oneIf(s.closing))
+		case s.element == landmarkElement:
+			depth = s.nesting(depth)
 		case s.closing || depth > 0:
 		case s.element == otherElement:
-			b.expectsContent = b.expectsContent || isNamed(s, "main")
+			b.expectsContent = b.expectsContent || startsWithName(s.doc[s.start+1:], []byte("main"))
 		case s.element == imageElement, s.element == mediaElement, s.element == iframeElement, s.element == frameElement, s.element == foreignElement:
 			b.media++
 		case s.element == noscriptElement && withNoscript:
@@ -62,11 +61,6 @@ func (b *Body) add(s *scanner, withNoscript bool) {
 			b.media = media
 		}
 	}
-}
-
-func isNamed(s *scanner, elements ...string) bool {
-	name := s.doc[s.start+1+oneIf(s.closing):]
-	return slices.ContainsFunc(elements, func(element string) bool { return startsWithName(name, []byte(element)) })
 }
 
 func (b Body) isScant() bool { return len(b.text) <= maxShellText && b.media <= maxShellMedia }

@@ -31,8 +31,19 @@ func declaredCharset(body []byte, contentType string, isXML bool) string {
 func headerCharset(contentType string) (name string) {
 	for media := range strings.SplitSeq(contentType, ",") {
 		if label := charsetLabel(media); label != "" {
-			_, name = charset.Lookup(label)
+			name = encodingName(label)
 		}
+	}
+	return name
+}
+
+// encodingName returns the standard name for a label, or "".
+func encodingName(label string) (name string) {
+	switch {
+	case strings.EqualFold(label, "utf-8"): // nearly every page says this, and the look-up is slow
+		name = "utf-8"
+	case label != "":
+		_, name = charset.Lookup(label)
 	}
 	return name
 }
@@ -80,10 +91,7 @@ func xmlCharset(body []byte) string {
 // charsetInDocument looks up a label that a document gives for itself, with the HTML standard's two corrections.
 // A document whose label could be read as ASCII cannot be in UTF-16.
 func charsetInDocument(label []byte) string {
-	if len(label) == 0 {
-		return ""
-	}
-	switch _, name := charset.Lookup(string(label)); name {
+	switch name := encodingName(string(label)); name {
 	case "utf-16le", "utf-16be":
 		return "utf-8"
 	case "x-user-defined":

@@ -32,6 +32,8 @@ type Page struct {
 	Text               []byte // of the body, with a space after each piece and character references as written
 
 	prose            prose
+	landmarks        int // open at this point
+	contentLength    int // of the text outside them
 	hasMedia         bool
 	streamedNotFound bool
 	scratch          []byte
@@ -93,6 +95,8 @@ func (e *Reader) walk(s *scanner, place metatags.Place, lateFrom int) {
 		}
 		switch {
 		case s.element == otherElement, s.element == templateElement && s.selfClosing && s.xml:
+		case s.element == landmarkElement:
+			e.page.landmarks = s.nesting(e.page.landmarks)
 		case s.element == headingElement:
 			e.page.prose.inHeading, e.page.prose.headingIsOpen = !s.closing, false
 		case s.element == anchorElement && s.closing:

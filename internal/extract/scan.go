@@ -125,6 +125,9 @@ func (s *scanner) readTag(nameAt int, closing bool) bool {
 	return true
 }
 
+// nesting returns how many elements of its kind are open after this tag.
+func (s *scanner) nesting(before int) int { return max(0, before+1-2*oneIf(s.closing)) }
+
 func (s *scanner) followsXML() bool { return s.xml || s.foreignDepth > 0 }
 
 // readAttributes returns the place of the tag's ">", or the document's end.

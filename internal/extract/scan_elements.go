@@ -19,8 +19,9 @@ const (
 	linkElement
 	metaElement
 	sourceElement
-	headingElement // h1, h2
-	mediaElement   // others that show something without any text
+	headingElement  // h1, h2
+	landmarkElement // header, nav, footer, aside
+	mediaElement    // others that show something without any text
 	templateElement
 	iframeElement // from here to plaintextElement, the content is text
 	scriptElement
@@ -42,6 +43,7 @@ var elementsByName = map[string]element{
 	"textarea": bodyTextElement, "xmp": bodyTextElement, "noembed": bodyTextElement, "plaintext": plaintextElement,
 	"svg": foreignElement, "math": foreignElement, "html": rootElement, "body": bodyElement, "br": bodyElement,
 	"h1": headingElement, "h2": headingElement, "video": mediaElement, "audio": mediaElement, "embed": mediaElement, "object": mediaElement, "input": mediaElement,
+	"header": landmarkElement, "nav": landmarkElement, "footer": landmarkElement, "aside": landmarkElement,
 	"head": headElement, "basefont": headElement, "bgsound": headElement,
 }
 

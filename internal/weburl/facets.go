@@ -58,7 +58,7 @@ func Facets(normal string, pathNames []string) (base string, facets []Facet) {
 	base, query, _ := strings.Cut(normal, "?")
 	if query == "" || len(pathNames) > 0 {
 		folders := foldersOf(base)
-		base = Origin(normal)
+		kept := append(make([]string, 0, 16), Origin(normal))
 		for i := 0; i < len(folders); i++ {
 			folder := folders[i]
 			end := strings.IndexFunc(folder, func(r rune) bool { return r < 'a' || r > 'z' })
@@ -69,9 +69,10 @@ func Facets(normal string, pathNames []string) (base string, facets []Facet) {
 			case end > 0 && end < len(folder)-1 && strings.IndexByte("-_:=", folder[end]) >= 0 && (query == "" || isKnown("/"+folder[:end+1])):
 				add(folder[:end], Facet{"/" + folder[:end+1], folder[end+1:]})
 			default:
-				base += "/" + folder
+				kept = append(kept, folder)
 			}
 		}
+		base = strings.Join(kept, "/")
 	}
 	if query != "" {
 		for pair := range strings.SplitSeq(query, "&") {
@@ -121,18 +122,17 @@ func FolderPairNames(normal string, exists func(url string) bool) (names []strin
 		return nil
 	}
 	path, _, _ := strings.Cut(normal, "?")
-	folders := strings.Split(Path(path), "/")
-	for i := range folders {
-		if !startsTwoPairs(folders[i:]) || folders[i+3] == "" {
-			continue
+	folders, at := strings.Split(Path(path), "/"), len(Origin(path))
+	for i, folder := range folders {
+		if startsTwoPairs(folders[i:]) && folders[i+3] != "" {
+			middle := at + len(folder) + len(folders[i+1]) + len("//")
+			end := middle + len(folders[i+2]) + len("/") + len(folders[i+3])
+			before, first, second, after := path[:at], path[at:middle-1], path[middle:end], path[end:]
+			if filterWords[folder] || filterWords[folders[i+2]] || exists(before+second+after) || first != second && exists(before+second+"/"+first+after) {
+				names = append(names, "/"+folder+"/", "/"+folders[i+2]+"/")
+			}
 		}
-		existsWith := func(pairs ...[]string) bool {
-			return exists(Origin(path) + strings.Join(slices.Concat(folders[:i], slices.Concat(pairs...), folders[i+4:]), "/"))
-		}
-		first, second := folders[i:i+2], folders[i+2:i+4]
-		if filterWords[first[0]] || filterWords[second[0]] || existsWith(second) || !slices.Equal(first, second) && existsWith(second, first) {
-			names = append(names, "/"+first[0]+"/", "/"+second[0]+"/")
-		}
+		at += len(folder) + len("/")
 	}
 	return names
 }
