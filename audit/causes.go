@@ -18,7 +18,12 @@ type Cause struct {
 	Bots     site.BotSet
 	Findings []*Finding // one for each URL or line
 	New      int
+
+	otherBots map[int]site.BotSet // by position in Findings: those of the findings that it stands for
 }
+
+// BotsAt returns all the bots that meet the cause at the URL of one of its findings, whatever their own evidence.
+func (c *Cause) BotsAt(i int) site.BotSet { return c.Findings[i].Bots.Or(c.otherBots[i]) }
 
 // causeKey is the same for the findings of one cause.
 type causeKey struct {
@@ -89,11 +94,16 @@ func (g *Grouping) add(f *Finding) {
 		g.byKey[key], g.causes = cause, append(g.causes, cause)
 	}
 	cause.Bots = cause.Bots.Or(f.Bots)
-	if n := len(cause.Findings); n == 0 || cause.Findings[n-1].URL != f.URL || cause.Findings[n-1].Rule != f.Rule || f.Bots.IsEmpty() {
-		cause.Findings = append(cause.Findings, f)
-		if f.New {
-			cause.New++
+	if last := len(cause.Findings) - 1; last >= 0 && cause.Findings[last].URL == f.URL && cause.Findings[last].Rule == f.Rule && !f.Bots.IsEmpty() {
+		if cause.otherBots == nil {
+			cause.otherBots = map[int]site.BotSet{}
 		}
+		cause.otherBots[last] = cause.otherBots[last].Or(f.Bots)
+		return
+	}
+	cause.Findings = append(cause.Findings, f)
+	if f.New {
+		cause.New++
 	}
 }
 

@@ -187,7 +187,7 @@ func (v *view) uncheckedInLogs() (notes []lang.Text) {
 		return nil
 	}
 	if !logs.Usable() {
-		return []lang.Text{logsUnusable.With(lang.HintOf(": "+logs.Problem, "："+logs.Problem))}
+		return []lang.Text{describeLogProblem(logs)}
 	}
 	add := func(applies bool, phrase *lang.Phrase, args ...any) {
 		if applies {
@@ -282,3 +282,8 @@ func (v *view) logConditions() (notes []lang.Text) {
 }
 
 var noteOnlyLogged = say("not checked: only the logs name this URL", "未检查：该网址只出现在日志中")
+
+// describeLogProblem keeps the cause to the terminal, since it is in English and may name files and flags.
+func describeLogProblem(logs *site.Logs) lang.Text {
+	return logsUnusable.With(lang.HintOf(": "+logs.Problem, "："+logs.Problem))
+}

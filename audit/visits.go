@@ -46,7 +46,7 @@ func (a *Audit) HasLogs() bool { return a.view.logs.Usable() }
 // LogProblem says why the access logs that were given could not be used. It is zero otherwise.
 func (a *Audit) LogProblem() lang.Text {
 	if logs := a.view.logs; logs != nil && !logs.Usable() {
-		return logsUnusable.With(lang.HintOf(": "+logs.Problem, "："+logs.Problem))
+		return describeLogProblem(logs)
 	}
 	return lang.Text{}
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -64,6 +65,16 @@ func TestTheTableInABrowser(t *testing.T) {
 		r.press("#active .filter", kb.Enter)
 		assert.Len(t, r.urls(), 3)
 		assert.Equal(t, "Outcome: blocked", evaluate[string](r, "document.activeElement.textContent"))
+	})
+
+	t.Run("a list narrows to one bot", func(t *testing.T) {
+		d := auditOf(t, busyShop(), Options{})
+		for address, want := range map[string]bool{
+			"list=error&bot=googlebot": true, "list=error&bot=bingbot": true, "list=error&bot=gptbot": false,
+		} {
+			assert.Equal(t, want, slices.Contains(read(t, browser, d, "#urls?"+address).urls(), "/choosy"), address)
+		}
+		assert.Equal(t, "No URL matches.", read(t, browser, d, "#urls?list=line-2&bot=baiduspider").count())
 	})
 
 	t.Run("the address holds filters, sort and page", func(t *testing.T) {

@@ -95,11 +95,12 @@ type sectionBar struct {
 var (
 	visitCount    = lang.Counted("%d visit", "%d visits", "%d 次访问")
 	verifiedCount = say("%d verified by address", "%d 次已按地址验证")
+	claimedCount  = say("%d not verified", "%d 次未验证")
 	impostorCount = lang.Counted("%d more by an impostor, not counted", "%d more by impostors, not counted", "另有 %d 次来自冒充者，未计入")
-	visitsPeriod  = say("Where the real bots went, by the site's access logs from %s.", "真实爬虫的访问去向，依据 %s 的网站访问日志。")
+	visitsPeriod  = say("Where the bots went, by the site's access logs from %s.", "爬虫的访问去向，依据 %s 的网站访问日志。")
 )
 
-func visitSegments(d *Document, counts audit.VisitCounts, scale int) []segment {
+func (d *Document) visitSegments(counts audit.VisitCounts, scale int) []segment {
 	var segments []segment
 	for kind := range audit.VisitKind(audit.VisitKinds) {
 		segments = append(segments, segment{Class: "went-" + kind.String(), List: listLink{Count: counts[kind], Text: d.say(kind.Label())}})
@@ -108,12 +109,14 @@ func visitSegments(d *Document, counts audit.VisitCounts, scale int) []segment {
 }
 
 func (d *Document) visitChart() *visitChart {
-	chart := &visitChart{Period: d.say(visitsPeriod, d.visits.Period())}
-	came, absent := d.visitors()
-	for _, bot := range came {
-		b := bar{Bots: bot.Name, Remark: d.say(visitCount, bot.Total()), Segments: visitSegments(d, bot.VisitCounts, bot.Total())}
+	chart := &visitChart{Period: d.say(visitsPeriod, d.visits.Period()), Absent: d.absentBots()}
+	for _, bot := range d.visitors() {
+		b := bar{Bots: bot.Name, Remark: d.say(visitCount, bot.Total()), Segments: d.visitSegments(bot.VisitCounts, bot.Total())}
 		if bot.Verified > 0 {
 			b.Remark += " · " + d.say(verifiedCount, bot.Verified)
+		}
+		if bot.Claimed > 0 {
+			b.Remark += " · " + d.say(claimedCount, bot.Claimed)
 		}
 		if bot.Impostors > 0 {
 			b.Remark += " · " + d.say(impostorCount, bot.Impostors)
@@ -123,12 +126,9 @@ func (d *Document) visitChart() *visitChart {
 			busiest = max(busiest, section.Total())
 		}
 		for _, section := range bot.Sections {
-			b.Sections = append(b.Sections, sectionBar{oneLine(d.worded(sectionCell(&section))), section.Total(), visitSegments(d, section.VisitCounts, busiest)})
+			b.Sections = append(b.Sections, sectionBar{oneLine(d.worded(sectionCell(&section))), section.Total(), d.visitSegments(section.VisitCounts, busiest)})
 		}
 		chart.Bars = append(chart.Bars, b)
-	}
-	if !absent.IsEmpty() {
-		chart.Absent = d.say(neverCame, d.someBots(absent))
 	}
 	return chart
 }

@@ -16,7 +16,7 @@ type tableData struct {
 	rows, links, hits  jsonArray
 	profiles, verdicts jsonArray // a profile is a verdict for each bot
 	groups, entries    jsonArray // an entry is a row in a group
-	texts              jsonArray
+	texts, botSets     jsonArray
 
 	size        int
 	textNumbers map[string]int
@@ -107,28 +107,29 @@ type namedBots struct {
 	Bots []int  `json:"bots"`
 }
 
+func (d *Document) namedBots(name string, bots site.BotSet) namedBots {
+	named, at := namedBots{name, []int{}}, 0
+	for bot := range d.bots.All() {
+		if bots.Has(bot) {
+			named.Bots = append(named.Bots, at)
+		}
+		at++
+	}
+	return named
+}
+
 func (b *tableBuilder) setup() tableSetup {
 	d := b.d
-	positions := func(bots site.BotSet) []int {
-		found, at := []int{}, 0
-		for bot := range d.bots.All() {
-			if bots.Has(bot) {
-				found = append(found, at)
-			}
-			at++
-		}
-		return found
-	}
 	controls := d.tableControls()
 	s := tableSetup{
 		Home: d.audit.Home(), InOrder: d.isInspection(), HasList: d.main == Findings && d.audit.ListLength() > 0, Bots: controls.Bots, Outcomes: controls.Outcomes,
-		Admitted: positions(d.audit.Coverage().Admitted), Visitors: []namedBots{}, LinkKinds: map[int]string{}, Words: map[string]string{},
+		Admitted: d.namedBots("", d.audit.Coverage().Admitted).Bots, Visitors: []namedBots{}, LinkKinds: map[int]string{}, Words: map[string]string{},
 	}
 	for _, bots := range b.verdicts.columns() {
-		s.Columns = append(s.Columns, namedBots{d.someBots(bots), positions(bots)})
+		s.Columns = append(s.Columns, d.namedBots(d.someBots(bots), bots))
 	}
 	for _, visitor := range b.visitors {
-		s.Visitors = append(s.Visitors, namedBots{visitor.Name, positions(visitor.Bots)})
+		s.Visitors = append(s.Visitors, d.namedBots(visitor.Name, visitor.Bots))
 	}
 	for kind, name := range linkKinds {
 		s.LinkKinds[int(kind)] = d.worded(name)
@@ -148,7 +149,7 @@ func (b *tableBuilder) write(out io.Writer) error {
 		array jsonArray
 	}{
 		{"rows", b.rows}, {"links", b.links}, {"hits", b.hits}, {"profiles", b.profiles}, {"verdicts", b.tableData.verdicts},
-		{"groups", b.groups}, {"entries", b.entries}, {"texts", b.texts},
+		{"groups", b.groups}, {"entries", b.entries}, {"texts", b.texts}, {"botSets", b.botSets},
 	} {
 		w.printf(",\n%q:[", part.name)
 		for _, block := range part.array.blocks {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -35,6 +36,7 @@ type listSource struct {
 	group findingGroup
 	cause *audit.Cause
 	urls  []string
+	bots  site.BotSet // of the URLs
 
 	number, added int // of the group in the data, and how many of its rows are there
 }
@@ -65,13 +67,14 @@ type tableBuilder struct {
 	d    *Document
 	room int // in bytes
 
-	referrers *audit.Referrers
-	verdicts  *verdictPool
-	advice    adviceCache
-	rowByID   []int32        // one more than the row; zero if there is none
-	rowByURL  map[string]int // for URLs that the crawl does not know
-	ids       []site.ID      // in the order of their rows, those of findings first
-	visitors  []audit.BotVisits
+	referrers     *audit.Referrers
+	verdicts      *verdictPool
+	advice        adviceCache
+	rowByID       []int32        // one more than the row; zero if there is none
+	rowByURL      map[string]int // for URLs that the crawl does not know
+	ids           []site.ID      // in the order of their rows, those of findings first
+	botSetNumbers map[site.BotSet]int
+	visitors      []audit.BotVisits
 
 	rowsShown, rowsInAll, entriesLeftOut int
 }
@@ -89,7 +92,7 @@ const maxPageLinks = 400_000
 func (d *Document) gatherTable(lists []listSource, room int) *tableBuilder {
 	b := &tableBuilder{
 		tableData: &tableData{}, d: d, room: room, referrers: d.audit.Referrers(d.bots), advice: adviceCache{language: d.Lang},
-		rowByID: make([]int32, d.audit.IDLimit()), rowByURL: map[string]int{},
+		rowByID: make([]int32, d.audit.IDLimit()), rowByURL: map[string]int{}, botSetNumbers: map[site.BotSet]int{},
 	}
 	b.verdicts = newVerdictPool(d, b.tableData)
 	if d.visits != nil {
@@ -144,20 +147,27 @@ func (b *tableBuilder) addEntry(s *listSource) {
 		s.number = b.addObject(&b.groups, group)
 	}
 	if s.cause == nil {
-		b.addNumbers(&b.entries, s.number, b.row(s.urls[s.added], true))
+		b.addNumbers(&b.entries, s.number, b.row(s.urls[s.added], true), b.botSet(s.bots))
 		return
 	}
 	f := s.cause.Findings[s.added]
-	var line, bots string
+	var line string
 	if f.Rule != nil && f.Check.AboutRobotsFile() {
 		line = d.line(f.Rule)
 	}
-	if !f.Bots.IsEmpty() && f.Bots.And(d.bots) != d.bots {
-		bots = d.say(botsLabel, d.someBots(f.Bots.And(d.bots)))
+	advice, evidence := b.advice.of(f), joinFilled("\n", line, clip(d.shortEvidence(f), maxLineBytes))
+	b.addNumbers(&b.entries, s.number, b.row(f.URL, !s.group.Unchanged), b.botSet(s.cause.BotsAt(s.added)), b.text(evidence), b.text(advice.message), b.text(advice.fix))
+}
+
+// botSet numbers a set of bots. The empty one stands for all.
+func (b *tableBuilder) botSet(bots site.BotSet) int {
+	bots = cmp.Or(bots.And(b.d.bots), b.d.bots)
+	n, known := b.botSetNumbers[bots]
+	if !known {
+		n = b.addObject(&b.botSets, b.d.namedBots(b.d.someBots(bots), bots))
+		b.botSetNumbers[bots] = n
 	}
-	advice := b.advice.of(f)
-	b.addNumbers(&b.entries, s.number, b.row(f.URL, !s.group.Unchanged),
-		b.text(joinFilled("\n", line, clip(d.shortEvidence(f), maxLineBytes), bots)), b.text(advice.message), b.text(advice.fix))
+	return n
 }
 
 // row finds a URL's row, or adds one. A report of changes lists a row only if its URL is one of those that changed.

@@ -6,6 +6,7 @@ import (
 	"botaudit/audit"
 	"botaudit/audit/diff"
 	"botaudit/audit/lang"
+	"botaudit/site"
 )
 
 // card is a task on the page.
@@ -151,22 +152,22 @@ var (
 func (p *page) addProgress() {
 	d := p.d
 	p.Progress = &progress{Title: d.changesTitle(), Leads: d.isWhatIf() || p.IsDiff, Notes: d.changeNotes()}
-	addURLs := func(key, text string, urls []string) {
+	addURLs := func(key, text string, urls []string, bots site.BotSet) {
 		p.Progress.Flips = append(p.Progress.Flips, briefLine{Text: text, List: d.linkToList(key, len(urls), d.say(urlCount, len(urls)), text)})
-		p.lists = append(p.lists, listSource{group: findingGroup{Lists: []string{key}}, urls: urls})
+		p.lists = append(p.lists, listSource{group: findingGroup{Lists: []string{key}}, urls: urls, bots: bots})
 	}
 	flips := d.flips()
 	if d.isWhatIf() {
 		blocked, opened := d.draftFlips()
 		if blocked.flips > 1 {
-			addURLs("would-block", d.say(pagesDraftBlocks), blocked.urls)
+			addURLs("would-block", d.say(pagesDraftBlocks), blocked.urls, blocked.bots)
 		}
 		if opened.flips > 1 {
-			addURLs("would-open", d.say(pagesDraftOpens), opened.urls)
+			addURLs("would-open", d.say(pagesDraftOpens), opened.urls, opened.bots)
 		}
 	}
 	for i, flip := range flips[:min(len(flips), maxChangeLines)] {
-		addURLs("flip-"+strconv.Itoa(i+1), d.flipHeading(flip), flip.URLs)
+		addURLs("flip-"+strconv.Itoa(i+1), d.flipHeading(flip), flip.URLs, flip.Bots)
 	}
 	if rest := len(flips) - maxChangeLines; rest > 0 {
 		p.Progress.Notes = append(p.Progress.Notes, d.say(moreFlips, rest))

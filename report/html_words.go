@@ -37,9 +37,9 @@ func (d *Document) sayByName(name string, args ...any) string { return d.say(pag
 
 // scriptWords are those that the page's script asks for. It puts values in place of {0}, {1} and {2}.
 var scriptWords = map[string]*lang.Phrase{
-	"url": urlColumn.label, "problem": problemColumn.label, "inlinks": inlinksColumn.label, "sitemap": sitemapColumn.label, "depth": depthColumn.label,
+	"url": urlColumn.label, "inlinks": inlinksColumn.label, "sitemap": sitemapColumn.label, "depth": depthColumn.label,
 	"visits": hitsColumn.label, "yes": yes, "no": no, "fix": fixColumn.label, "noHits": noHits,
-	"q": pageWords["search"], "list": pageWords["show"], "bot": botColumn.label, "outcome": outcomeColumn.label, "kind": kindColumn.label,
+	"q": pageWords["search"], "bot": botColumn.label, "outcome": outcomeColumn.label, "kind": kindColumn.label,
 	"given":       fromListLabel,
 	"page":        say("pages only", "仅网页"),
 	"filter":      say("{0}: {1}", "{0}：{1}"),
@@ -55,6 +55,7 @@ var scriptWords = map[string]*lang.Phrase{
 	"openPage":    say("Open the page", "打开该网页"),
 	"notInFile":   say("This URL is not in this file.", "本文件中没有该网址。"),
 	"problems":    say("Problems", "问题"),
+	"forBots":     say("for {0}", "爬虫：{0}"),
 	"task":        say("Task {0}", "第 {0} 项"),
 	"served":      say("What each bot was served", "各爬虫得到的响应"),
 	"logs":        say("Visits in the access logs", "访问日志中的记录"),

@@ -101,6 +101,7 @@ func (d *Document) markdownSummary(w *errWriter) {
 	if d.visits != nil {
 		w.printf("\n### %s\n\n", escape(d.visitsHeading()))
 		d.markdownSheet(w, d.visitsByBot())
+		w.printf("\n%s\n", escape(d.absentBots()))
 	}
 	if diff := d.robotsDiff(); diff != nil {
 		// Backticks in the file must not close the fence.

@@ -121,6 +121,7 @@ func (s *screen) summary(w io.Writer, d *Document) error {
 		if err := bots.writeSheet(w, d, d.visitsByBot()); err != nil {
 			return err
 		}
+		bots.print("", "", d.sentences(d.absentBots(), d.say(bySection)))
 	}
 	closing := &screen{width: s.width}
 	closing.closing(d)

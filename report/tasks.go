@@ -135,7 +135,7 @@ func (t task) Lead() string {
 }
 
 // Steps is the rest, such as the lines to add to robots.txt.
-func (t task) Steps() string { return strings.TrimSpace(strings.TrimPrefix(t.Advice(), t.Lead())) }
+func (t task) Steps() string { return strings.TrimSpace(strings.TrimPrefix(t.Fix, t.Lead())) }
 
 // Advice is all that there is to do at the task's URLs.
 func (t task) Advice() string { return strings.Join(append([]string{t.Fix}, t.Further...), "\n") }

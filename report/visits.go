@@ -60,7 +60,8 @@ var (
 	visitsTitle   = say("Bot visits", "爬虫访问")
 	visitsHeading = say("Where the bots' visits went, %s", "爬虫访问的去向（%s）")
 	wholeSite     = say("whole site", "全站")
-	neverCame     = say("No visits from: %s", "没有访问记录：%s")
+	bySection     = say("These counts cover the whole site.", "以上为全站的数量。").Hint("--view visits gives each section.", "--view visits 可按栏目查看。")
+	neverCame     = say("Never came: %s.", "没有来访：%s。")
 
 	sectionColumn   = column{"section", say("Section", "栏目"), 28, everywhere}
 	verifiedColumn  = column{"verified", say("Verified", "已验证"), 10, inFiles}
@@ -143,27 +144,32 @@ func (d *Document) visitsSheet() *sheet {
 	return newSheet(Visits, visitsTitle, slices.Values(rows), d.visitFields())
 }
 
-// visitors returns the bots whose name is in the logs, and the others.
-func (d *Document) visitors() (came []audit.BotVisits, absent site.BotSet) {
+func isAbsent(bot audit.BotVisits) bool { return bot.Total()+bot.Impostors == 0 }
+
+// visitors returns the bots whose name is in the logs.
+func (d *Document) visitors() []audit.BotVisits {
+	return slices.DeleteFunc(slices.Clone(d.visits.Bots), isAbsent)
+}
+
+// absentBots names the others. It is empty if there are none.
+func (d *Document) absentBots() string {
+	var absent site.BotSet
 	for _, bot := range d.visits.Bots {
-		if bot.Total()+bot.Impostors > 0 {
-			came = append(came, bot)
-		} else {
+		if isAbsent(bot) {
 			absent = absent.Or(bot.Bots)
 		}
 	}
-	return came, absent
+	if absent.IsEmpty() {
+		return ""
+	}
+	return d.say(neverCame, d.someBots(absent))
 }
 
-// visitsByBot is the summary's table. It has no sections, and the bots that never came share a row.
+// visitsByBot is the summary's table, which has no sections.
 func (d *Document) visitsByBot() *sheet {
-	came, absent := d.visitors()
-	if !absent.IsEmpty() {
-		came = append(came, audit.BotVisits{Name: d.someBots(absent)})
-	}
 	var rows []visitRow
-	for i := range came {
-		rows = append(rows, visitRow{bot: &came[i]})
+	for _, bot := range d.visitors() {
+		rows = append(rows, visitRow{bot: &bot})
 	}
 	return newSheet("", visitsTitle, slices.Values(rows), slices.DeleteFunc(d.visitFields(), func(f field[visitRow]) bool { return f.column == sectionColumn }))
 }

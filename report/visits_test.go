@@ -15,7 +15,7 @@ func TestVisitsAreInEveryFormat(t *testing.T) {
 	assert.Contains(t, screen, "Where the bots' visits went, "+period)
 	assert.Regexp(t, `Visits +│ indexable +│ errors +│ Impostors`, screen)
 	assert.Regexp(t, `googlebot +│ +9 │ +8 │ +1 │ +3 │`, screen)
-	assert.Contains(t, written(t, d, Markdown), "| all but googlebot | 0 |")
+	assert.Contains(t, written(t, d, Markdown), "Never came: all but googlebot.")
 
 	visits := viewOf(t, d, Visits)
 	assert.Equal(t, 1, distinct(visits, record{"bot": "googlebot", "section": "all", "hits": "9", "verified": "7", "impostors": "3", "to": "2026-03-01T00:30:00Z"}))

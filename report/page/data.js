@@ -13,10 +13,10 @@ function readData(packed) {
 
   // An item is a line of the table: a row, and the finding for which it is in a list.
   const lists = new Map();
-  for (const [groupNumber, row, evidence, message, fix] of packed.entries) {
-    const group = packed.groups[groupNumber];
-    const finding = group.title && { group, evidence: texts[evidence], message: texts[message], fix: texts[fix] };
-    for (const key of group.lists ?? []) addTo(lists, key, { row: rows[row], finding });
+  for (const [groupNumber, row, botSet, evidence, message, fix] of packed.entries) {
+    const group = packed.groups[groupNumber], { name: botNames, bots } = packed.botSets[botSet];
+    const finding = group.title && { group, bots, botNames, evidence: texts[evidence], message: texts[message], fix: texts[fix] };
+    for (const key of group.lists ?? []) addTo(lists, key, { row: rows[row], finding, bots });
     if (group.inStory) (rows[row].findings ??= []).push(finding);
   }
   const everything = rows.filter(row => row.listed).map(row => ({ row }));
@@ -26,10 +26,12 @@ function readData(packed) {
     say: (name, ...values) => setup.words[name].replace(/\{(\d)\}/g, (_, at) => typeof values[at] === "number" ? formatNumber(values[at]) : values[at]),
     addressOf: row => (row.url.startsWith("/") ? setup.home : "") + row.url,
 
-    itemsOf(key) {
+    // itemsOf returns a list, as far as it concerns some bots.
+    itemsOf(key, bots = [...setup.bots.keys()]) {
       if (!key) return everything;
       if (key === "given") return everything.filter(({ row }) => row.inList);
-      return lists.get(key) ?? everything.filter(({ row }) => row.verdicts?.some(verdict => verdict.rule === key));
+      return lists.get(key)?.filter(item => item.bots.some(bot => bots.includes(bot)))
+        ?? everything.filter(({ row }) => bots.some(bot => row.verdicts?.[bot].rule === key));
     },
 
     referrersOf: (row, most) => row.links.split(" ", most).filter(Boolean).map((referrer, at) => {

@@ -30,7 +30,7 @@ function filterControls(data) {
 
   function chip(name, value) {
     const label = name === "kind" && value === "page" ? say("page") : name !== "q" && controls[name]?.selectedOptions[0]?.text || value;
-    return Object.assign(button("filter", () => remove([name]), say("filter", say(name), label)), { title: say("remove") });
+    return Object.assign(button("filter", () => remove([name]), name === "list" ? label : say("filter", say(name), label)), { title: say("remove") });
   }
 
   return state => {

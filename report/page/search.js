@@ -31,9 +31,9 @@ function search(data, items, query, wordsOf) {
 
 // filterItems applies the filters in the address. One that names nothing in this report matches nothing.
 function filterItems(data, state, wordsOf) {
-  let items = data.itemsOf(state.list);
   const bots = state.bot ? [data.bots.indexOf(state.bot)] : [...data.bots.keys()];
   if (bots[0] < 0) return [];
+  let items = data.itemsOf(state.list, bots);
   if (state.kind) items = items.filter(({ row }) => state.kind === "page" && !row.isFile);
   if (state.outcome === "differ") {
     items = items.filter(({ row }) => row.verdicts && data.admitted.some(bot => row.verdicts[bot].outcome !== row.verdicts[data.admitted[0]].outcome));

@@ -22,11 +22,12 @@ function storyDialog(data) {
       element("p", "aside marks", ...marks.map(mark => element("span", "", mark)), open));
   }
 
-  function problem({ group, evidence, message, fix }) {
+  function problem({ group, bots, botNames, evidence, message, fix }) {
     return element("div", "problem " + findingClass(group),
-      element("p", "name", element("span", "chip", group.status ?? group.priority), element("b", "", group.title),
+      element("p", "name", element("span", "chip", group.settled ? group.status : group.priority), element("b", "", group.title),
+        bots.length < data.bots.length && element("span", "aside", say("forBots", botNames)),
         group.task && link("#task-" + group.task, say("task", group.task))),
-      evidence && element("code", "", evidence), element("p", "", message),
+      evidence && element("code", "", evidence), !group.settled && element("p", "", message),
       !group.settled && element("details", "", element("summary", "", say("fix")), element("p", "", fix)));
   }
 
