@@ -1,9 +1,9 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
-	"botaudit/internal/graph"
 	"botaudit/site"
 )
 
@@ -31,7 +31,7 @@ func (a *Audit) Referrers(bots site.BotSet) *Referrers {
 	r := &Referrers{view: v, bots: bots, inlinks: make([]int32, v.Len()), others: make([]int32, v.Len())}
 	var references []reference
 	for from := range v.IDs() {
-		references = v.appendReferences(references[:0], from, bots)
+		references = v.appendReferences(references[:0], from, bots, func(site.ID) bool { return true })
 		for _, ref := range references {
 			if ref.Inlink {
 				r.inlinks[ref.to]++
@@ -48,33 +48,35 @@ func (r *Referrers) Count(id site.ID) (inlinks, others int) {
 	return int(r.inlinks[id]), int(r.others[id])
 }
 
-// Collect keeps, for each URL, as many of its referrers as limit says. Those with short URLs come first.
+// Collect keeps, for each URL, as many of its referrers as limit says. Those with short URLs come first, and the first is always kept.
 func (r *Referrers) Collect(limit func(site.ID) int) {
 	v, total := r.view, 0
 	r.starts = make([]uint32, v.Len()+1)
-	var sources []uint64 // the rank, and then the ID
 	for id := range v.IDs() {
 		total += min(limit(id), int(r.inlinks[id]+r.others[id]))
 		r.starts[id+1] = uint32(total)
-		if !v.BotsWhose(id, r.bots, func(graph.Answer) bool { return true }).IsEmpty() {
-			sources = append(sources, uint64(site.SourceRank(v.URL(id)))<<32|uint64(id))
-		}
 	}
-	slices.Sort(sources)
 	r.found, r.ends = make([]Referrer, total), slices.Clone(r.starts)
+	ranks, wanted := make([]uint32, v.Len()), func(to site.ID) bool { return r.starts[to] < r.starts[to+1] }
 	var references []reference
-	for _, source := range sources {
-		if total == 0 {
-			break
+	for from := range v.IDs() {
+		references = v.appendReferences(references[:0], from, r.bots, wanted)
+		if len(references) > 0 {
+			ranks[from] = site.SourceRank(v.URL(from))
 		}
-		references = v.appendReferences(references[:0], site.ID(source), r.bots)
 		for _, ref := range references {
+			first, isEmpty := &r.found[r.starts[ref.to]], r.ends[ref.to] == r.starts[ref.to]
+			if !isEmpty && ranks[from] < ranks[first.From] {
+				*first, ref.Referrer = ref.Referrer, *first
+			}
 			if r.ends[ref.to] < r.starts[ref.to+1] {
 				r.found[r.ends[ref.to]] = ref.Referrer
 				r.ends[ref.to]++
-				total--
 			}
 		}
+	}
+	for id := range v.IDs() {
+		slices.SortFunc(r.Of(id), func(a, b Referrer) int { return cmp.Compare(ranks[a.From], ranks[b.From]) })
 	}
 }
 
@@ -89,14 +91,16 @@ type reference struct {
 	to site.ID
 }
 
-// appendReferences appends one reference for each other URL that a page names to any of the bots.
-func (v *view) appendReferences(references []reference, from site.ID, bots site.BotSet) []reference {
+// appendReferences appends one reference for each wanted URL, other than its own, that a page names to any of the bots.
+func (v *view) appendReferences(references []reference, from site.ID, bots site.BotSet, wanted func(site.ID) bool) []reference {
 	readers, answers := v.readers(from), 0
 	for answer := range v.Answers(from, bots) {
 		answers++
 		for link := range v.Links(answer).All() {
-			seeing := v.Seeing(&answer, link)
-			if link.To != from && !seeing.IsEmpty() {
+			if link.To == from || !wanted(link.To) {
+				continue
+			}
+			if seeing := v.Seeing(&answer, link); !seeing.IsEmpty() {
 				references = append(references, reference{Referrer{from, link.Kind, link.Nofollow, isInlink(answer, link) && seeing.Overlaps(readers)}, link.To})
 			}
 		}

@@ -273,11 +273,11 @@ func (b *tableBuilder) addOtherRows() {
 	if b.entriesLeftOut > 0 {
 		return
 	}
-	for _, id := range b.d.audit.Listed() {
-		if !b.hasRoom(roomForRows) {
-			return
+	// The order in which the crawl found them puts the pages near the start first.
+	for id := site.ID(1); int(id) < len(b.rowByID) && b.hasRoom(roomForRows); id++ {
+		if b.d.audit.IsListed(id) {
+			b.rowOf(id, false)
 		}
-		b.rowOf(id, false)
 	}
 }
 

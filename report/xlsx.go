@@ -25,7 +25,7 @@ type book struct {
 }
 
 func writeXLSX(w io.Writer, d *Document) (err error) {
-	const quickly = 2
+	const quickly = 1
 	b := &book{Document: d, frame: excelize.NewFile(), archive: zip.NewWriter(w)}
 	defer func() { err = errors.Join(err, b.frame.Close()) }()
 	b.archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, quickly) })

@@ -209,17 +209,21 @@ func (w *worksheet) heightOf(row []cell) int {
 // A spreadsheet reads _xHHHH_ as a character, unless its underscore is spelt in that way too.
 var bookEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "_x", "_x005F_x")
 
+// isBare reports whether text can go into a workbook as it is, as most URLs can.
+func isBare(value string) bool {
+	for i := range len(value) {
+		if c := value[i]; c <= ' ' || c > '~' || c == '&' || c == '<' || c == '>' || c == '_' {
+			return false
+		}
+	}
+	return len(value) <= excelCellChars
+}
+
 func appendBookText(out []byte, value string) []byte {
-	value = clip(Plain(value), excelCellChars)
-	if value[0] <= ' ' || value[len(value)-1] <= ' ' || strings.Contains(value, "\n") {
-		out = append(out, `<t xml:space="preserve">`...)
-	} else {
-		out = append(out, `<t>`...)
+	if isBare(value) {
+		return append(append(append(out, `<t>`...), value...), `</t>`...)
 	}
-	if strings.Contains(value, "&") || strings.Contains(value, "<") || strings.Contains(value, ">") || strings.Contains(value, "_x") {
-		value = bookEscaper.Replace(value)
-	}
-	return append(append(out, value...), `</t>`...)
+	return append(append(append(out, `<t xml:space="preserve">`...), bookEscaper.Replace(clip(Plain(value), excelCellChars))...), `</t>`...)
 }
 
 // sharedStrings is the texts that cells refer to by number, so that advice on a million rows is stored once.
