@@ -12,6 +12,7 @@ import (
 type Coverage struct {
 	URLs, Fetched    int
 	Files            int // of the URLs: scripts, styles, images and feeds, which count only where they are blocked
+	OnlyLogged       int // of the URLs: those of which only a hit in the logs is known
 	Linked           int // pages with content that a link or sitemap leads to
 	Blocked          int // URLs that some bot may not fetch
 	BlockedNotProbed int
@@ -79,16 +80,21 @@ func (a *Audit) Coverage() *Coverage {
 	c.Admitted = v.All.Without(v.BlockedAtStart()).Without(v.keptOut)
 	var differing []site.ID
 	for id := range v.IDs() {
-		if !v.isListed(id) || v.isOnlyLogged(id) {
+		if !v.isListed(id) {
 			continue
 		}
 		c.URLs++
 		if !v.Blocked(id).IsEmpty() {
 			c.Blocked++
 		}
-		if !v.isPage(id) {
+		switch a.KindOf(id) {
+		case BlockedFile:
 			c.Files++
 			continue
+		case OnlyLogged:
+			c.OnlyLogged++
+			continue
+		case Page:
 		}
 		byState := c.countOutcomes(v, id)
 		if !slices.ContainsFunc(byState[:], func(bots site.BotSet) bool { return c.Admitted.Without(bots).IsEmpty() }) {
@@ -106,8 +112,8 @@ func (a *Audit) Coverage() *Coverage {
 	return c
 }
 
-// Pages counts the URLs that are not files.
-func (c *Coverage) Pages() int { return c.URLs - c.Files }
+// Pages counts the URLs of the kind Page.
+func (c *Coverage) Pages() int { return c.URLs - c.Files - c.OnlyLogged }
 
 func (c *Coverage) countOutcomes(v *view, id site.ID) (byState [IndexStates]site.BotSet) {
 	count := func(answer graph.Answer) {

@@ -13,8 +13,26 @@ func (a *Audit) IDLimit() int { return a.view.Len() }
 // IsListed reports whether a URL has verdicts; see Listed.
 func (a *Audit) IsListed(id site.ID) bool { return id != 0 && a.view.isListed(id) }
 
-// IsFile reports whether a listed URL is a script, style, image or feed, and not a page.
-func (a *Audit) IsFile(id site.ID) bool { return !a.view.isPage(id) }
+// URLKind is why a URL is listed.
+type URLKind uint8
+
+// The kinds. Only pages are counted by outcome.
+const (
+	Page        URLKind = iota
+	BlockedFile         // a script, style, image or feed
+	OnlyLogged          // a hit in the access logs is all that names it
+)
+
+// KindOf returns the kind of a listed URL.
+func (a *Audit) KindOf(id site.ID) URLKind {
+	switch {
+	case a.view.isPage(id):
+		return Page
+	case a.view.isOnlyLogged(id):
+		return OnlyLogged
+	}
+	return BlockedFile
+}
 
 // Served returns the answer that a bot's verdict at a URL rests on, or nil. Equal answers are the same pointer.
 func (a *Audit) Served(id site.ID, bot int) *site.Properties {

@@ -24,7 +24,7 @@ var (
 	noteOtherHost     = say("not checked: only other bots were sent to this host", "未检查：只有其他爬虫被重定向到该主机")
 	noteOffLimits     = say("not checked: on a host that this run may not request", "未检查：位于本次运行不能请求的主机上")
 	noteResource      = say("a script, stylesheet, image or feed; not requested", "脚本、样式表、图片或订阅源；未请求")
-	noteBehindRule    = say("not checked: blocked", "未检查：已被屏蔽").Hint("--probe-blocked checks it", "可用 --probe-blocked 检查")
+	noteBehindRule    = say("not checked for a hidden noindex", "未检查是否藏有 noindex").Hint("--probe-blocked checks it", "可用 --probe-blocked 检查")
 	noteKeptOut       = say("not checked: the server kept this bot out at the start", "未检查：服务器在起始处就拒绝了该爬虫")
 	noteNoFetcher     = say("not checked: the crawler that fetches for this token is blocked", "未检查：为该令牌抓取网页的爬虫已被屏蔽")
 	noteUnreached     = say("not checked: no link that the bot follows leads here", "未检查：没有可跟踪的链接指向此网址")

@@ -34,6 +34,8 @@ func TestTheTableInABrowser(t *testing.T) {
 				assert.Regexp(t, `^1–\d+ of `+link[1]+`$`, link[2], "%s: %s", name, link[0])
 			}
 		}
+		changes := slices.Concat(viewOf(t, documents["diff"], Changes), viewOf(t, documents["diff"], Flips))
+		assert.Regexp(t, fmt.Sprintf(" of %d$", distinct(changes, nil, "url")), read(t, browser, documents["diff"]).count())
 		d := documents["audit"]
 		assert.Equal(t, fmt.Sprint("1–50 of ", d.audit.Coverage().URLs), read(t, browser, d).count())
 	})

@@ -51,8 +51,9 @@ func busyShopUnder(robotsTxt string) *site.Crawl {
 
 	at := site.Timestamp(started.Add(-time.Hour).Unix())
 	c.Logs = &site.Logs{
-		From: at - 24*3600, To: at, Files: 1, Lines: 20, Bots: []site.LoggedBot{{Name: "googlebot", Verified: 7, Claimed: 2, Impostors: 3}},
+		From: at - 24*3600, To: at, Files: 1, Lines: 20, Bots: []site.LoggedBot{{Name: "googlebot", Verified: 7, Claimed: 2, Impostors: 3}, {Name: "bingbot", Claimed: 1}},
 		Hits: []site.Hits{
+			{URL: id("/forgotten"), Bot: 1, Count: 1, Latest: [3]site.Hit{{At: at, Status: http.StatusOK}}},
 			{URL: id("/about"), Count: 1, Latest: [3]site.Hit{{At: at, Status: http.StatusOK}}},
 			{URL: id("/gone"), Count: 1, Errors: 1, Latest: [3]site.Hit{{At: at, Status: http.StatusNotFound}}},
 			{URL: id("/tea/1"), Count: 7, Latest: [3]site.Hit{{At: at, Status: http.StatusOK, Verified: true}, {At: at - 60, Status: http.StatusOK}, {At: at - 120, Status: http.StatusOK}}},

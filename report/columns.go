@@ -64,9 +64,11 @@ var (
 	flipsTitle    = say("Changed URLs", "状态变化的网址")
 
 	severityLabels = map[audit.Severity]*lang.Phrase{audit.Error: say("error", "错误"), audit.Warning: say("warning", "警告"), audit.Notice: say("notice", "提示")}
-	urlKinds       = map[bool]cell{false: code("page", say("page", "网页")), true: code("file", say("file", "文件"))}
-	notChecked     = say("not checked", "未检查")
-	newMark        = say("new", "新增")
+	urlKinds       = [...]cell{
+		audit.Page: code("page", say("page", "网页")), audit.BlockedFile: code("file", say("file", "文件")), audit.OnlyLogged: code("logged", say("only in the logs", "仅见于日志")),
+	}
+	notChecked = say("not checked", "未检查")
+	newMark    = say("new", "新增")
 )
 
 func (c column) also(use usage) column {

@@ -72,9 +72,9 @@ func (d *Document) linkToOutcome(bot int, state audit.IndexState) listLink {
 	return listLink{Address: d.addressOfPages(filters), Count: d.audit.Coverage().ByBot[bot].Outcomes[state], Text: d.say(state.Label())}
 }
 
-// addressOfPages leaves out the blocked files, which have rows and are in no count of pages.
+// addressOfPages leaves out the rows that are in no count of pages, such as blocked files.
 func (d *Document) addressOfPages(filters url.Values) string {
-	if d.audit.Coverage().Files > 0 {
+	if c := d.audit.Coverage(); c.Pages() < c.URLs {
 		filters.Set("kind", "page")
 	}
 	return tableAddress(filters)

@@ -101,7 +101,9 @@ func (d *Document) gatherTable(lists []listSource, room int) *tableBuilder {
 	if d.isInspection() {
 		b.addInspected()
 	}
-	b.addLists(lists)
+	// What has not changed comes last, so that a URL with a change too gets its row for that.
+	b.addLists(slices.DeleteFunc(slices.Clone(lists), func(s listSource) bool { return s.group.Unchanged }))
+	b.addLists(slices.DeleteFunc(lists, func(s listSource) bool { return !s.group.Unchanged }))
 	if d.isInspection() {
 		return b
 	}
@@ -206,7 +208,7 @@ type tableRow struct {
 	id                              site.ID
 	url, title                      string
 	profile, depth, position        int // the position is in the user's list
-	listed, isFile, sitemap, inList bool
+	listed, isPage, sitemap, inList bool
 }
 
 func (b *tableBuilder) addVerdict(r *tableRow, v *audit.Verdict, remarks string) {
@@ -217,7 +219,7 @@ func (b *tableBuilder) addVerdict(r *tableRow, v *audit.Verdict, remarks string)
 	if depth := a.Depth(v.ID, v.Bot); depth != audit.NoDepth && (r.depth == audit.NoDepth || depth < r.depth) {
 		r.depth = depth
 	}
-	r.isFile, r.sitemap, r.inList = a.IsFile(v.ID), r.sitemap || v.InSitemap, v.InList
+	r.isPage, r.sitemap, r.inList = a.KindOf(v.ID) == audit.Page, r.sitemap || v.InSitemap, v.InList
 	b.verdicts.add(v, r.title, remarks)
 	if v.Hits == nil || v.Hits.Count == 0 {
 		return
@@ -235,7 +237,7 @@ func (b *tableBuilder) addRow(r tableRow) (row int) {
 		readable = ""
 	}
 	flags := 0
-	for bit, isSet := range []bool{r.listed, r.isFile, r.sitemap, r.inList} {
+	for bit, isSet := range []bool{r.listed, r.isPage, r.sitemap, r.inList} {
 		if isSet {
 			flags |= 1 << bit
 		}

@@ -154,7 +154,7 @@ func (d *Document) verdictDetail(v verdictKey) string {
 	if directives == label {
 		directives = ""
 	}
-	note := strings.TrimLeft(strings.TrimPrefix(v.note, label), ":： ")
+	note := strings.TrimPrefix(strings.TrimPrefix(v.note, label+": "), label+"：")
 	return Plain(clip(joinFilled("\n", rule, joinFilled(" ", status, target), directives, hidden, note), maxLineBytes))
 }
 

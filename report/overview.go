@@ -39,10 +39,11 @@ var (
 	urlsFound          = lang.Counted("%d URL found", "%d URLs found", "发现 %d 个网址")
 	pageCount          = lang.Counted("%d page", "%d pages", "%d 个网页")
 	blockedFileCount   = lang.Counted("%d blocked file", "%d blocked files", "%d 个被屏蔽的文件")
-	foundByKind        = say("%s (%s and %s)", "%s（%s和 %s）")
+	onlyLoggedCount    = say("%d only in the logs", "%d 个仅见于日志")
 	coverageCounts     = say("%s, %d fetched, %d blocked", "%s，已抓取 %d 个，被屏蔽 %d 个")
 	coverageForSome    = say("%s for some bot", "%s（对至少一个爬虫）")
 	coverageUnprobed   = say("%s (%d not checked)", "%s（%d 个未检查）")
+	coverageOfDraft    = say("%s; under a draft robots.txt", "%s；基于 robots.txt 草稿")
 	coverageIncomplete = say("%s; incomplete", "%s；审计不完整")
 	lineCount          = lang.Counted("%d line", "%d lines", "%d 行")
 	chosenBots         = say("%s (%d bots)", "%s（%d 个爬虫）")
@@ -120,8 +121,8 @@ func (d *Document) coverageLine() string {
 	}
 	c := d.audit.Coverage()
 	line := urlsFound.With(c.URLs)
-	if c.Files > 0 {
-		line = foundByKind.With(line, pageCount.With(c.Pages()), blockedFileCount.With(c.Files))
+	if c.Pages() < c.URLs {
+		line = withDetail.With(line, joinFilled(d.say(listSeparator), d.say(pageCount, c.Pages()), d.ifAny(blockedFileCount, c.Files), d.ifAny(onlyLoggedCount, c.OnlyLogged)))
 	}
 	line = coverageCounts.With(line, c.Fetched, c.Blocked)
 	if len(d.audit.Bots) > 1 && c.Blocked > 0 {
@@ -129,6 +130,9 @@ func (d *Document) coverageLine() string {
 	}
 	if c.BlockedNotProbed > 0 {
 		line = coverageUnprobed.With(line, c.BlockedNotProbed)
+	}
+	if d.audit.Settings.Draft != nil {
+		line = coverageOfDraft.With(line)
 	}
 	if !d.audit.Complete() {
 		line = coverageIncomplete.With(line)

@@ -216,7 +216,7 @@ func (d *Document) urlFields() []field[*audit.Verdict] {
 		}},
 		{hiddenStatusColumn, func(v *audit.Verdict) cell { return positive(v.HiddenStatus) }},
 		{inListColumn, func(v *audit.Verdict) cell { return flag(v.InList) }},
-		{kindColumn, func(v *audit.Verdict) cell { return urlKinds[d.audit.IsFile(v.ID)] }},
+		{kindColumn, func(v *audit.Verdict) cell { return urlKinds[d.audit.KindOf(v.ID)] }},
 	}, d.hitFields()...)
 }
 

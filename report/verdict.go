@@ -187,11 +187,5 @@ func (d *Document) countTasks(tasks []task) string {
 	if urgent == 0 && accepted == 0 {
 		return ""
 	}
-	ifAny := func(phrase *lang.Phrase, count int) string {
-		if count == 0 {
-			return ""
-		}
-		return d.say(phrase, count)
-	}
-	return d.say(asSentence, joinFilled(d.say(listSeparator), d.say(tasksToDo, urgent), ifAny(tasksToRead, notices), ifAny(tasksAccepted, accepted)))
+	return d.say(asSentence, joinFilled(d.say(listSeparator), d.say(tasksToDo, urgent), d.ifAny(tasksToRead, notices), d.ifAny(tasksAccepted, accepted)))
 }

@@ -50,6 +50,8 @@ func TestAWhatIfIsNeverTakenForTheLiveSite(t *testing.T) {
 		assert.Less(t, strings.Index(text, "What the draft would change"), strings.Index(text, "noindex-behind-disallow"), format)
 	}
 	assert.Contains(t, written(t, d, JSON), `"draft": true`)
+	assert.Contains(t, written(t, d, JUnit), "The draft would shut")
+	assert.Contains(t, viewOf(t, d, Findings)[0]["coverage"], "under a draft")
 	assert.Zero(t, distinct(viewOf(t, d, Changes), record{"change": "fixed", "id": "broken-link"}))
 
 	texts := textsOf(t, d)

@@ -13,9 +13,9 @@ func TestVisitsAreInEveryFormat(t *testing.T) {
 	d := auditOf(t, busyShop(), Options{Width: widestWidth})
 	screen := written(t, d, Table)
 	assert.Contains(t, screen, "Where the bots' visits went, "+period)
-	assert.Regexp(t, `Visits +│ indexable +│ errors +│ Impostors`, screen)
-	assert.Regexp(t, `googlebot +│ +9 │ +8 │ +1 │ +3 │`, screen)
-	assert.Contains(t, written(t, d, Markdown), "Never came: all but googlebot.")
+	assert.Regexp(t, `Visits +│ indexable +│ errors +│ other +│ Impostors`, screen)
+	assert.Regexp(t, `googlebot +│ +9 │ +8 │ +1 │ +0 │ +3 │`, screen)
+	assert.Contains(t, written(t, d, Markdown), "Never came: all but googlebot, bingbot.")
 
 	visits := viewOf(t, d, Visits)
 	assert.Equal(t, 1, distinct(visits, record{"bot": "googlebot", "section": "all", "hits": "9", "verified": "7", "impostors": "3", "to": "2026-03-01T00:30:00Z"}))
@@ -25,8 +25,8 @@ func TestVisitsAreInEveryFormat(t *testing.T) {
 
 	texts := textsOf(t, d)
 	assert.Contains(t, texts("#visits > .aside")[0], period)
-	assert.Equal(t, []string{"indexable 8", "errors 1"}, texts("#visits figure li"))
-	assert.Equal(t, []string{"/tea/", "/"}, texts("#visits tbody td:first-child"))
+	assert.Equal(t, []string{"indexable 8", "errors 1", "other 1"}, texts("#visits figure li"))
+	assert.Equal(t, []string{"/tea/", "/", "/"}, texts("#visits tbody td:first-child"))
 
 	urls := viewOf(t, d, URLs)
 	assert.Equal(t, 1, distinct(urls, record{"url": home + "/gone", "bot": "googlebot", "hits": "1", "last_hit": "2026-03-01T00:30:00Z", "last_hit_status": "404"}))

@@ -38,6 +38,14 @@ func (d *Document) sentences(parts ...string) string {
 	return joinFilled(" ", parts...)
 }
 
+// ifAny words a count, unless it is zero.
+func (d *Document) ifAny(phrase *lang.Phrase, count int) string {
+	if count == 0 {
+		return ""
+	}
+	return d.say(phrase, count)
+}
+
 func joinFilled(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

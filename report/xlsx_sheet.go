@@ -192,14 +192,14 @@ func (w *worksheet) record(row []cell, wraps bool) {
 
 // heightOf estimates a row's height, since not every program fits a row to its text on opening.
 func (w *worksheet) heightOf(row []cell) int {
-	const lineHeight, padding, wastedByWrapping = 15, 4, 6
+	const lineHeight, padding = 15, 4
 	most := 1
 	for i, at := range w.shown {
 		lines, width := 0, w.columns[i].width
 		for line := range strings.SplitSeq(w.rawWords(&row[at]), "\n") {
 			// A Chinese character has three bytes and the width of two letters.
 			letters := (len(line) + utf8.RuneCountInString(line)) / 2
-			lines += 1 + max(0, letters-wastedByWrapping)/max(1, width-wastedByWrapping)
+			lines += 1 + letters/width
 		}
 		most = max(most, lines)
 	}

@@ -5,7 +5,7 @@ function readData(packed) {
   const profiles = packed.profiles.map(profile => profile.map(n => packed.verdicts[n]));
   const rows = packed.rows.map(([url, readable, title, profile, flags, inlinks, others, depth, position]) => ({
     url, readable, title, inlinks, others, depth, position, verdicts: profiles[profile],
-    listed: !!(flags & 1), isFile: !!(flags & 2), inSitemap: !!(flags & 4), inList: !!(flags & 8),
+    listed: !!(flags & 1), isPage: !!(flags & 2), inSitemap: !!(flags & 4), inList: !!(flags & 8),
     findings: null, hits: null, linkText: "", links: "",
   }));
   for (const [row, linkText, links] of packed.links) Object.assign(rows[row], { linkText, links });

@@ -34,7 +34,7 @@ function filterItems(data, state, wordsOf) {
   const bots = state.bot ? [data.bots.indexOf(state.bot)] : [...data.bots.keys()];
   if (bots[0] < 0) return [];
   let items = data.itemsOf(state.list, bots);
-  if (state.kind) items = items.filter(({ row }) => state.kind === "page" && !row.isFile);
+  if (state.kind) items = items.filter(({ row }) => state.kind === "page" && row.isPage);
   if (state.outcome === "differ") {
     items = items.filter(({ row }) => row.verdicts && data.admitted.some(bot => row.verdicts[bot].outcome !== row.verdicts[data.admitted[0]].outcome));
   } else if (state.outcome) {
