@@ -188,7 +188,7 @@ func (d *Document) verdictFacts(v verdictKey) [][2]string {
 	add(targetColumn.label, weburl.Readable(v.target))
 	add(titleColumn.label, v.title)
 	add(fetchedAsColumn.label, v.fetchedAs)
-	if !v.reachable && !d.isInspection() {
+	if !v.reachable && v.outcome != audit.Unknown && !d.isInspection() {
 		add(pathLabel, d.say(noPath))
 	}
 	add(noteColumn.label, v.note)
