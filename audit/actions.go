@@ -34,6 +34,7 @@ var (
 	doRepairServer  = todo("Repair the server error; engines drop a page that keeps failing.", "请修复服务器错误；持续出错的网页会被搜索引擎移除。")
 	doRestoreOrGone = todo("If it has a replacement, redirect to that with a 301. If it is gone for good, leave it and remove the links to it.", "若有替代网页，请用 301 重定向过去；若已永久删除，请保持不变并移除指向它的链接。")
 	doEndSoft404    = todo("Restore the page's content, or answer 404 or 410 if it is gone.", "请恢复网页内容；若已不存在，请返回 404 或 410。")
+	doFillPage      = todo("The page is empty for this bot. Send its content in the HTML, or let the bot fetch the files that fill it.", "该网页对这个爬虫而言没有内容。请把内容直接写入 HTML，或允许爬虫抓取用于填充内容的文件。")
 	doRemoveNoindex = todo("If it should be in search, remove the noindex. If not, leave it.", "若它应被收录，请移除 noindex；否则保持不变。")
 	doOwnCanonical  = todo("If it is a duplicate, leave it. If it should be in search itself, make it its own canonical.", "若它是重复网页，请保持不变；若它本身应被收录，请把规范网址指向自身。")
 	doIfMoved       = todo("If the move is for good, make the redirect a 301 or 308.", "若是永久迁移，请把重定向改为 301 或 308。")
@@ -117,6 +118,10 @@ func (v *view) actionForRedirect(entry site.ListEntry, why reason, r route, bot 
 
 func (v *view) actionForPage(why reason, row *Inspected, r route) *Action {
 	switch {
+	case v.soft404s[r.end].Has(row.Bot): // even with a noindex, whose removal would not bring the page back
+		return doEndSoft404
+	case r.state == Indexable && v.emptyFor(r.end, r.answer).Has(row.Bot):
+		return doFillPage
 	case r.state == Noindex:
 		return doRemoveNoindex
 	case r.state == Canonicalized:

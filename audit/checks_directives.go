@@ -84,9 +84,10 @@ var directiveChecks = []*Check{
 // pageTags is a page's directives as one bot has them.
 type pageTags struct {
 	metatags.Result
-	all     []metatags.Tag // including those for other bots
-	names   []string       // the meta names that the bot reads
-	expired bool
+	all          []metatags.Tag // including those for other bots
+	names        []string       // the meta names that the bot reads
+	expired      bool
+	saysNotFound bool
 }
 
 // maxRemarks keeps one broken template from making hundreds of findings a page.
@@ -117,7 +118,7 @@ func remarksOn(remark func(pageTags) []Finding) func(*pass) {
 func (p *pass) remarksFor(page *site.Properties, remark func(pageTags) []Finding) (merged []Finding) {
 	directives := p.Directives(page)
 	for bot, result := range directives.Effective {
-		found := remark(pageTags{result, page.Tags, p.Run.Bots[bot].DirectiveNames(), directives.Expired.Has(bot)})
+		found := remark(pageTags{result, page.Tags, p.Run.Bots[bot].DirectiveNames(), directives.Expired.Has(bot), page.Appearance == site.SaysNotFound})
 		var subjects []string
 		for _, f := range found {
 			if len(subjects) == maxRemarks || slices.Contains(subjects, f.subject) {
@@ -244,6 +245,9 @@ func invalidDirectives(t pageTags) []Finding {
 }
 
 func misplacedDirectives(t pageTags) (found []Finding) {
+	if t.saysNotFound {
+		return nil // the page needs a 404, as soft-404 says
+	}
 	for _, tag := range t.all {
 		if tag.Addresses(t.names) && (tag.Place == metatags.Body || tag.Place == metatags.Noscript) {
 			found = append(found, Finding{Evidence: tag.String()})

@@ -19,9 +19,8 @@ var logChecks = []*Check{
 			Title: say("The real bot got errors", "真正的爬虫遇到了错误"),
 			Why: say("The logs show that the bot's latest requests for this URL were refused or failed, though it serves the audit.",
 				"日志显示，该爬虫对此网址的最近几次请求被拒绝或失败，而审计可以正常访问。"),
-			Fix: say("Look for a firewall rule or rate limit on the bot's addresses, and in the server's error log at that time. If the hits are not verified, verify them first: a firewall is right to refuse an impostor.",
-				"请检查针对该爬虫 IP 地址的防火墙规则或限流设置，以及服务器当时的错误日志。若这些请求未经验证，请先加以验证：防火墙拒绝冒充者是正确的。").
-				Hint("--verify-bots does that.", "可用 --verify-bots 验证。"),
+			Fix: say("Look for a firewall rule or rate limit on the bot's addresses, and in the server's error log at that time.",
+				"请检查针对该爬虫 IP 地址的防火墙规则或限流设置，以及服务器当时的错误日志。"),
 		},
 		needs: needsLogs | needsHit, run: botGotErrors,
 	},
@@ -42,9 +41,8 @@ var logChecks = []*Check{
 			Title:     say("A bot fetched a blocked URL", "爬虫抓取了被屏蔽的网址"),
 			Why: say("The logs show the bot on a URL that robots.txt kept from it at the time, even allowing a day for its cached copy.",
 				"日志显示该爬虫访问了当时被 robots.txt 屏蔽的网址，即使考虑到它可缓存该文件一天也是如此。"),
-			Fix: say("If the hits are not verified, they may be an impostor's. If it is the real bot and must stay out, refuse it at the server or CDN, since robots.txt only asks.",
-				"若这些请求未经验证，它们可能来自冒充者。若确为真正的爬虫且必须阻止，请在服务器或 CDN 上拒绝它，因为 robots.txt 只是请求而非强制。").
-				Hint("--verify-bots verifies hits.", "可用 --verify-bots 验证。"),
+			Fix: say("If the bot must stay away from these URLs, refuse it those URLs alone at the server or CDN, since robots.txt only asks.",
+				"若必须阻止该爬虫访问这些网址，请在服务器或 CDN 上仅针对这些网址拒绝它，因为 robots.txt 只是请求而非强制。"),
 		},
 		needs: needsLogs, run: botFetchedBlocked,
 	},
@@ -87,6 +85,18 @@ func hitEvidence(hit site.Hit) string {
 	return minute(hit.At.Time()) + " " + httpStatus(int(hit.Status)) + " (claimed)"
 }
 
+var verifyFirst = say("%s\nBut first verify that the requests are the real bot's, since anyone can send its name.",
+	"%s\n但请先验证这些请求确实来自该爬虫，因为任何人都可以冒用它的名称。").
+	Hint("--verify-bots does that.", "可用 --verify-bots 验证。")
+
+// fixFor returns the check's advice, with a caution if the hit that it rests on may be an impostor's.
+func (p *pass) fixFor(hit site.Hit) lang.Text {
+	if hit.Verified {
+		return p.check.Fix.With()
+	}
+	return verifyFirst.With(p.check.Fix.With())
+}
+
 const wholeSite = "site"
 
 var refusedEverywhere = say("The logs show that all of the bot's latest requests for pages were refused or failed, though the site serves the audit.",
@@ -98,7 +108,7 @@ func (f *Finding) IsAboutWholeSite() bool { return f.subject == wholeSite && f.C
 func botGotErrors(p *pass) {
 	for bot, bots := range p.loggedBots(p.All) {
 		if latest, found := p.keptOutEverywhere(bot); found && !p.Inspection {
-			p.addFor(bots, Finding{id: p.startPageOf(bot), subject: wholeSite, Evidence: hitEvidence(latest), message: refusedEverywhere.With()})
+			p.addFor(bots, Finding{id: p.startPageOf(bot), subject: wholeSite, Evidence: hitEvidence(latest), message: refusedEverywhere.With(), fix: p.fixFor(latest)})
 			continue
 		}
 		for hits := range p.hitsOf(bot) {
@@ -106,7 +116,7 @@ func botGotErrors(p *pass) {
 			last := hits.Latest[0]
 			isRefusal := last.Verified && last.Status/100 == 4
 			if last.KeptOut() && (isRefusal || hits.Latest[1].KeptOut()) && p.servesUs(hits) {
-				p.addFor(bots, Finding{id: hits.URL, URL: hits.Address, Evidence: hitEvidence(last)})
+				p.addFor(bots, Finding{id: hits.URL, URL: hits.Address, Evidence: hitEvidence(last), fix: p.fixFor(last)})
 			}
 		}
 	}
@@ -184,7 +194,7 @@ func botFetchedBlocked(p *pass) {
 			if blocked == nil || p.Excludes(url) {
 				continue
 			}
-			f := Finding{id: hits.URL, URL: url, Evidence: hitEvidence(blocked.Hit), message: p.check.Why.With()}
+			f := Finding{id: hits.URL, URL: url, Evidence: hitEvidence(blocked.Hit), message: p.check.Why.With(), fix: p.fixFor(blocked.Hit)}
 			if verdict, _ := p.VerdictFor(url, bot); verdict.Rule != nil && verdict.Rule.Text == blocked.Rule {
 				f.Rule = verdict.Rule
 			} else {

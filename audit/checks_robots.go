@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"botaudit/audit/check"
+	"botaudit/audit/lang"
 	"botaudit/audit/lint"
 	"botaudit/robots"
 	"botaudit/site"
@@ -20,8 +21,7 @@ func robotsChecks() []*Check {
 				Title: say("robots.txt cannot be fetched", "无法获取 robots.txt"),
 				Why: say("robots.txt answered with a server error, a 429 or not at all, so nothing on the host was checked. Google pauses crawling for 12 hours, then goes by its last good copy for up to 30 days, or by no rules if it has none. Other bots may stay away, or take everything as allowed.",
 					"robots.txt 返回了服务器错误、429 或没有响应，因此该主机上的网址均未被检查。Google 会暂停抓取 12 小时，之后最多 30 天内沿用上一份有效的副本；若没有副本，则视为没有任何限制。其他爬虫可能停止抓取，也可能视为全部允许。"),
-				Fix: say("Make it answer 200, or 404 if there are no rules.", "请使其返回 200；若没有规则则返回 404。").
-					Hint("For a private certificate, give --ca-file.", "若使用私有证书，请提供 --ca-file。"),
+				Fix: say("Make it answer 200, or 404 if there are no rules.", "请使其返回 200；若没有规则则返回 404。"),
 			},
 			needs: needsRobots, run: robotsUnreachable,
 		},
@@ -32,12 +32,35 @@ func robotsChecks() []*Check {
 	return all
 }
 
+// connectionFixes are for the failures in which robots.txt is not to blame, by a part of their text.
+var connectionFixes = []struct {
+	key string
+	fix *lang.Phrase
+}{
+	{"no such host", say("Check the spelling of the site's address, and its DNS records.", "请检查网站地址的拼写及其 DNS 记录。")},
+	{"connection refused", say("Check the site's address, its port and whether it is http or https, and that the server is running.",
+		"请检查网站地址、端口以及应使用 http 还是 https，并确认服务器正在运行。")},
+	{"HTTPS client", say("The server does not speak HTTPS at this address. Use http://, or set up HTTPS there.", "该地址上的服务器不支持 HTTPS。请改用 http://，或为其配置 HTTPS。")},
+	{"certificate", say("Give the site a valid certificate for this host name.", "请为该主机名配置有效的证书。").
+		Hint("For a private certificate, give --ca-file.", "若使用私有证书，请提供 --ca-file。")},
+}
+
+// connectionFix is zero where the check's own advice applies.
+func connectionFix(failure string) lang.Text {
+	for _, known := range connectionFixes {
+		if strings.Contains(failure, known.key) {
+			return known.fix.With()
+		}
+	}
+	return lang.Text{}
+}
+
 func robotsUnreachable(p *pass) {
 	for _, file := range p.files {
 		// Where others got the file, bot-refused reports it, unless the file is all that is checked.
 		isSingledOut := len(p.Starts()) > 0 && !p.botsServedRobots(file.Origin).IsEmpty()
 		if file.Availability() == robots.Unreachable && !isSingledOut {
-			p.add(Finding{URL: file.Location, Evidence: file.Detail, Bots: p.unlessAll(file.For)})
+			p.add(Finding{URL: file.Location, Evidence: file.Detail, Bots: p.unlessAll(file.For), fix: connectionFix(file.Detail)})
 		}
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"botaudit/audit"
 	"botaudit/audit/lang"
+	"botaudit/site"
 )
 
 func TestLintProblemsBecomeFindings(t *testing.T) {
@@ -69,5 +71,21 @@ func TestABotThatAWideSetBroughtInIsNotSaidToIgnoreTheWildcard(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]int{"all": 0, "ai": 0, "yandexadditional": 0, "ads": 1, "adsbot-google": 1} {
 		assert.Len(t, auditFile(t, anyBot+"Disallow: /x", name).Findings, want, name)
+	}
+}
+
+func TestAnUnreachableRobotsFileGetsTheAdviceForItsCause(t *testing.T) {
+	t.Parallel()
+	for failure, advice := range map[string]string{
+		"DNS: no such host":  "spelling",
+		"connection refused": "server is running",
+		"http: server gave HTTP response to HTTPS client": "Use http://",
+		"certificate signed by unknown authority":         "--ca-file",
+		"timed out": "Make it answer 200",
+	} {
+		run := site.Run{Settings: site.NewSettings("https://example.com/")}
+		a, err := audit.Lint("robots.txt", site.RobotsFile{Origin: "https://example.com", Detail: failure}, run, audit.Notice)
+		require.NoError(t, err)
+		assert.Contains(t, first(t, a, "robots-unreachable").Fix(lang.English), advice)
 	}
 }

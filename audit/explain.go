@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"botaudit/audit/lint"
@@ -43,7 +44,14 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 		reachable  bool
 		status     int
 		borrowed   string // the other bot whose request it rests on
+		findings   string // which of those at the URL hold for it
 		visitor    int    // the bot whose hits in the logs it shows, if it has any
+	}
+	var atURL []*Finding
+	for _, f := range a.Findings {
+		if f.URL == url {
+			atURL = append(atURL, f)
+		}
 	}
 	explanations := map[int]Explanation{}
 	for bot := range bots.All() {
@@ -64,7 +72,11 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 		if e.Hits != nil && e.Hits.Count > 0 {
 			visitor = a.view.loggedAs[bot]
 		}
-		return outcome{e.Index, e.Rule, e.Group, e.Target, directives, e.Reachable, e.Status, borrowed, visitor}
+		holds := ""
+		for _, f := range atURL {
+			holds += strconv.FormatBool(f.Bots.IsEmpty() || f.Bots.Has(bot))
+		}
+		return outcome{e.Index, e.Rule, e.Group, e.Target, directives, e.Reachable, e.Status, borrowed, holds, visitor}
 	}) {
 		e := explanations[sharing.First()]
 		e.Bots, e.Path = sharing, a.view.pathTo(e.ID, sharing.First())
@@ -78,8 +90,8 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 			e.Inspected = &Inspected{}
 			a.inspect(e.Inspected, entry, sharing.First())
 		}
-		for _, f := range a.Findings {
-			if f.URL == url && (f.Bots.IsEmpty() || f.Bots.Overlaps(sharing)) {
+		for _, f := range atURL {
+			if f.Bots.IsEmpty() || f.Bots.Overlaps(sharing) {
 				e.Findings = append(e.Findings, f)
 			}
 		}

@@ -37,7 +37,9 @@ func (r route) redirects() int { return len(r.hops) - 1 }
 func (r route) isSoft404() bool { return r.state == Failing && r.answer.HasContent() }
 
 // isUnrenderedShell reports whether the page at the end is empty until its scripts run, and they were not run.
-func (r route) isUnrenderedShell() bool { return r.answer.AppShell && !r.answer.Rendered }
+func (r route) isUnrenderedShell() bool {
+	return (r.answer.AppShell || r.answer.EmptyRaw) && !r.answer.Rendered
+}
 
 func isGone(answer graph.Answer) bool {
 	return answer.Answered() && (answer.Status == http.StatusNotFound || answer.Status == http.StatusGone)

@@ -277,3 +277,12 @@ func TestDepthCountsLinksFromTheStartPageForEachBot(t *testing.T) {
 		assert.Equal(t, path == "/listed", a.Verdict(id, 0).InList, path)
 	}
 }
+
+func TestAMissingPageWithANoindexIsToldToAnswer404(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{"/gone": sitetest.SamePage("<title>404: This page could not be found.</title>", "<h1>Page not found</h1>"+sitetest.Meta("noindex"))})
+	f.urls = []string{f.URL + "/gone"}
+	a := f.audit(inspecting)
+	assert.Contains(t, inspectedRows(a)[0].Action.In(lang.English), "answer 404")
+	assert.Empty(t, found(a, "directive-misplaced"))
+}

@@ -155,8 +155,11 @@ func TestErrorsCountOnlyIfTheyAreTheLatestAndThePageServesUs(t *testing.T) {
 	s.hit(4, 499, "/impatient", "/impatient")
 	s.hit(3, 200, "/recovered")
 	assert.Equal(t, []string{"bot-got-errors /a", "bot-got-errors /robots.txt"}, found(s.crawl(0), "bot-got-errors"))
+	assert.Contains(t, first(t, s.crawl(0), "bot-got-errors").Fix(lang.English), "first verify")
 	s.verifies = true
-	assert.Contains(t, found(s.crawl(0), "bot-got-errors"), "bot-got-errors /refused")
+	verified := s.crawl(0)
+	assert.Contains(t, found(verified, "bot-got-errors"), "bot-got-errors /refused")
+	assert.NotContains(t, first(t, verified, "bot-got-errors").Fix(lang.English), "verify")
 
 	s.hit(2, 403, "/a", "/once", "/recovered", "/impatient", "/refused")
 	a := s.crawl(0)

@@ -15,10 +15,10 @@ var (
 	blockedUnchecked = lang.Counted("%d blocked URL was not checked for a hidden noindex.",
 		"%d blocked URLs were not checked for a hidden noindex.", "%d 个被屏蔽的网址未检查是否藏有 noindex。").
 		Hint("Add --probe-blocked to check.", "可用 --probe-blocked 检查。")
-	blockedSkipped = lang.Counted("%d blocked URL was not checked, though the audit looked behind the rules: it looks like an action, is past the limit on such checks, or gave no answer.",
-		"%d blocked URLs were not checked, though the audit looked behind the rules: they look like actions, are past the limit on such checks, or gave no answer.", "尽管审计查看了被屏蔽的内容，仍有 %d 个被屏蔽的网址未被检查：疑似操作类网址、超出此类检查的上限或没有响应。").
+	blockedSkipped = lang.Counted("%d blocked URL was not checked, though the audit looked behind the rules: it looks like an action, has only nofollow links, is past the limit on such checks, or gave no answer.",
+		"%d blocked URLs were not checked, though the audit looked behind the rules: they look like actions, have only nofollow links, are past the limit on such checks, or gave no answer.", "尽管审计查看了被屏蔽的内容，仍有 %d 个被屏蔽的网址未被检查：疑似操作类网址、只有 nofollow 链接、超出此类检查的上限或没有响应。").
 		Hint("--probe-limit sets that limit.", "该上限由 --probe-limit 设置。")
-	carriedOverPages = say("For %d of them, what a previous run saw is used.", "其中 %d 个使用了此前运行的记录。")
+	carriedOverPages = lang.Counted("For %d blocked URL, the report uses what a previous run saw there.", "For %d blocked URLs, the report uses what a previous run saw there.", "%d 个被屏蔽的网址使用了此前运行的记录。")
 	failedPages      = lang.Counted("%d URL failed and was not checked.", "%d URLs failed and were not checked.", "%d 个网址请求失败，未被检查。")
 	refusedPages     = lang.Counted("%d URL was refused and not checked.", "%d URLs were refused and not checked.", "%d 个网址拒绝访问，未被检查。")
 	excludedPages    = lang.Counted("%d URL was left out of the audit on purpose.", "%d URLs were left out of the audit on purpose.", "%d 个网址被有意排除在审计之外。").

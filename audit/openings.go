@@ -50,12 +50,12 @@ func (v *view) groupOpenings(findings []*Finding) (openings []*opening) {
 		rule *robots.Line
 		url  string
 	}
-	closesSite, narrowing := map[*robots.Line]bool{}, map[place]*edit.Edit{}
+	siteBlocks, narrowing := map[*robots.Line]siteBlock{}, map[place]*edit.Edit{}
 	for _, f := range findings {
 		switch {
 		case f.Accepted != nil || f.Rule == nil:
-		case f.Check.ID == "site-blocked" && f.Severity > Notice:
-			closesSite[f.Rule] = edit.CoversSite(f.Rule.Value)
+		case f.Check.ID == "site-blocked" && f.Severity > Notice && edit.CoversSite(f.Rule.Value):
+			siteBlocks[f.Rule] = v.planSiteBlock(f, findings)
 		case f.Check.ID == "prefix-overreach":
 			narrowing[place{f.Rule, f.URL}] = f.Edit
 		}
@@ -74,8 +74,11 @@ func (v *view) groupOpenings(findings []*Finding) (openings []*opening) {
 			continue
 		}
 		url := v.blockedURL(f)
-		if closesSite[f.Rule] && f.approach != keepBotOut && f.approach != keepBotAway {
-			f.approach = enterSite
+		if block, closesSite := siteBlocks[f.Rule]; closesSite && f.approach != keepBotOut && f.approach != keepBotAway {
+			f.approach, f.Edit = block.approach, block.edit
+			if block.edit != nil {
+				continue
+			}
 		} else if e := narrowing[place{f.Rule, url}]; e != nil && slices.Contains(settledByNarrowing, f.approach) && !v.hasSecondBlock(url, f.Rule) {
 			f.approach, f.Edit = narrowPrefix, e
 			continue

@@ -1,6 +1,7 @@
 package audit_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -150,4 +151,37 @@ func TestAdviceNamesTheGeneratorsSetting(t *testing.T) {
 	} {
 		assert.NotContains(t, first(t, serve(t, routes{"/": page}).audit(), "start-page-noindex").Fix(lang.English), "WordPress", name)
 	}
+}
+
+func TestLettingABotInKeepsOtherBotsOut(t *testing.T) {
+	t.Parallel()
+	const shutOut = "User-agent: GPTBot\nDisallow: /\n"
+	for name, c := range map[string]struct{ before, after, says string }{
+		"a Crawl-delay joins two groups": {"User-agent: Googlebot\nCrawl-delay: 1\n\n" + shutOut, "User-agent: Googlebot\nCrawl-delay: 1\nDisallow:\n\n" + shutOut, "Add below line 2"},
+		"the upper group is for all":     {"User-agent: *\nCrawl-delay: 1\n\n" + shutOut, "User-agent: *\nCrawl-delay: 1\nDisallow:\n\n" + shutOut, "Add below line 2"},
+		"the upper group is empty":       {"User-agent: *\n\n" + shutOut, "User-agent: *\nDisallow:\n\n" + shutOut, "Add below line 1"},
+		"a list of bots":                 {"User-agent: Googlebot\n" + shutOut, "", "a group of its own"},
+		"the bot is in the lower group":  {"User-agent: GPTBot\nCrawl-delay: 1\n\nUser-agent: Googlebot\nDisallow: /\n", "", "a group of its own"},
+		"a group of its own":             {shutOut + "User-agent: Googlebot\nDisallow: /\n", shutOut + "User-agent: Googlebot\nDisallow:\n", "let it in"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := serve(t, routes{"/robots.txt": text(c.before)}).audit(mustIndex("/"))
+			assert.Equal(t, cmp.Or(c.after, c.before), edit.Apply(a.Files[0].File, offeredEdits(a, "site-blocked", "must-index-violated")...))
+			assert.Contains(t, first(t, a, "site-blocked").Fix(lang.English), c.says)
+			assertWorded(t, a)
+		})
+	}
+}
+
+func TestStagingIsNotToldToOpenItsRobotsFile(t *testing.T) {
+	t.Parallel()
+	closed, live := serve(t, routes{"/robots.txt": disallow("/")}), serve(t, nil)
+	a := live.audit(func(s *site.Settings) { s.MapHosts = []string{live.URL + "=" + closed.URL} })
+	assert.Contains(t, first(t, a, "site-blocked").Fix(lang.English), "keep the rule there")
+	assert.Empty(t, offeredEdits(a))
+
+	crawl := crawlOf(a)
+	crawl.Settings.Draft = []byte(anyBot + "Disallow: /\n")
+	assert.NotEmpty(t, offeredEdits(judge(t, crawl)), "a draft is what goes live")
 }

@@ -202,3 +202,18 @@ func TestAnAppShellSuggestsRendering(t *testing.T) {
 	assert.Contains(t, english(f.audit().Unchecked()), "1 page looks like an empty app shell")
 	assert.Empty(t, f.audit(rendering).Unchecked())
 }
+
+func TestAnEmptyPageIsNeverInspectedAsFine(t *testing.T) {
+	t.Parallel()
+	f := serve(t, routes{"/a": loadingPage})
+	f.urls = []string{f.URL + "/a"}
+	a := f.audit(inspecting, bots("googlebot", "gptbot"))
+	rows := inspectedRows(a)
+	assert.Contains(t, rows[0].Action.In(lang.English), "--render")
+	assert.Contains(t, rows[1].Action.In(lang.English), "empty for this bot")
+
+	explained := a.Explain(f.URL+"/a", a.AllBots())
+	require.Len(t, explained, 2, "only one of the bots has the finding")
+	assert.Empty(t, explained[0].Findings)
+	assert.Len(t, explained[1].Findings, 1)
+}

@@ -84,7 +84,7 @@ func (e *Effect) Summary(most int) lang.Text {
 }
 
 func (f Flip) summary() lang.Text {
-	what := matching.With(list(f.Patterns))
+	what := matching.With(list(widest(f.Patterns)))
 	if f.Patterns == nil {
 		what = samples(f.Paths)
 	} else if f.Paths != nil {
@@ -94,6 +94,14 @@ func (f Flip) summary() lang.Text {
 		return opens.With(what, botList(f.Bots))
 	}
 	return closes.With(what, botList(f.Bots))
+}
+
+// widest leaves "/" alone of patterns that include it, since it matches all that the others do.
+func widest(patterns []string) []string {
+	if slices.Contains(patterns, "/") {
+		return []string{"/"}
+	}
+	return patterns
 }
 
 // samples lists the first few paths, each cut to a length that fits a line.

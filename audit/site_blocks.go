@@ -1,0 +1,70 @@
+package audit
+
+import (
+	"slices"
+
+	"botaudit/audit/edit"
+	"botaudit/audit/lint"
+	"botaudit/robots"
+	"botaudit/site"
+)
+
+// These are the approaches to a rule that closes the whole site, where removing it would open more than is meant.
+var (
+	keepStagingClosed = &approach{lead: say(
+		"If this is a staging site, keep the rule there, and audit it with the robots.txt that will go live. If it is the live site, remove the rule.",
+		"若这是预发布站点，请保留这条规则，并改用上线时的 robots.txt 进行审计；若这是正式网站，请删除这条规则。").
+		Hint("--robots-file takes that file.", "可用 --robots-file 指定该文件。")}
+	separateGroups = &approach{} // its edit is that of groups-fused or empty-group
+	leaveGroup     = &approach{lead: say(
+		"Unless this bot is meant to stay out, give it a group of its own. Keep the rule, since it also keeps out the other bots that its group names.",
+		"除非确实要拒绝该爬虫，否则请为它单独建一个组。请保留这条规则，因为它还屏蔽着该组列出的其他爬虫。").
+		Hint("`botaudit fix --allow BOT` does that.", "可运行 `botaudit fix --allow BOT`。")}
+)
+
+// siteBlock is what to do about a rule that closes the whole site. All findings under the rule share it.
+type siteBlock struct {
+	*approach
+	edit *edit.Edit // another finding's, if that settles this one too
+}
+
+// planSiteBlock picks the advice for a site-blocked finding whose rule covers the site.
+func (v *view) planSiteBlock(blocked *Finding, findings []*Finding) siteBlock {
+	if settings := v.Run.Settings; settings.Draft == nil && (v.HadCredentials() || len(settings.MapHosts) > 0) {
+		return siteBlock{approach: keepStagingClosed}
+	}
+	group, shutOut := blocked.Rule.Group, v.agentLines(blocked.Rule.Group, v.URL(blocked.id), blocked.Bots)
+	for _, f := range findings {
+		endsGroup := (f.Check.ID == "groups-fused" || f.Check.ID == "empty-group") && f.Rule != nil && f.Rule.Group == group
+		if endsGroup && f.Severity > Notice && f.Edit != nil && endsGroupBelow(f.Edit, shutOut) {
+			return siteBlock{separateGroups, f.Edit}
+		}
+	}
+	// A rule for * is about all bots, whichever others its group names.
+	isGeneral := slices.ContainsFunc(shutOut, func(agent *robots.Line) bool { return lint.AgentName(agent) == robots.Wildcard })
+	namesOthers := slices.ContainsFunc(group.Agents, func(agent *robots.Line) bool {
+		return !slices.ContainsFunc(shutOut, func(ours *robots.Line) bool { return lint.AgentName(ours) == lint.AgentName(agent) })
+	})
+	if namesOthers && !isGeneral {
+		return siteBlock{approach: leaveGroup}
+	}
+	return siteBlock{approach: enterSite}
+}
+
+// agentLines returns the User-agent lines of a group by which some bots come to obey it.
+func (v *view) agentLines(group *robots.Group, url string, bots site.BotSet) (lines []*robots.Line) {
+	for bot := range bots.All() {
+		name := v.RulesFor(url, bot).File.For(v.Run.Bots[bot].Bot).Name
+		for _, agent := range group.Agents {
+			if slices.Contains(robots.AgentNames(agent.Value), name) {
+				lines = append(lines, agent)
+			}
+		}
+	}
+	return lines
+}
+
+// endsGroupBelow reports whether an edit that splits a group leaves all of these User-agent lines in the upper part.
+func endsGroupBelow(e *edit.Edit, agents []*robots.Line) bool {
+	return len(e.Changes) > 0 && !slices.ContainsFunc(agents, func(agent *robots.Line) bool { return agent.Number > e.Changes[0].Line })
+}
