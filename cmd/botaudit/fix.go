@@ -228,7 +228,8 @@ func isVersionOf(body, stored string) bool {
 	distinctive := func(body string) map[string]bool {
 		texts := map[string]bool{}
 		for _, line := range robots.Parse(body).Lines {
-			if line.Text != "" && line.Field != robots.UserAgent {
+			isCommon := line.Field == robots.UserAgent || line.Value == "/" || line.Value == "" && line.Field == robots.Disallow
+			if line.Text != "" && !isCommon {
 				texts[line.Text] = true
 			}
 		}

@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"botaudit/internal/config"
 	"botaudit/internal/pipeline"
-	"botaudit/internal/spell"
 )
 
 // exitCode is the process's status. As an error, it means that the command has printed its own messages.
@@ -45,7 +42,10 @@ var version string
 func run(ctx context.Context, args []string, c *console) int {
 	root := newRoot(c)
 	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	err := checkCommandName(root, args)
+	if err == nil {
+		err = root.ExecuteContext(ctx)
+	}
 	c.clearProgress()
 	code := exitDone
 	if err != nil && !errors.As(err, &code) {
@@ -93,28 +93,6 @@ func buildVersion() string {
 		return info.Main.Version
 	}
 	return version
-}
-
-func explainFlagError(cmd *cobra.Command, err error) error {
-	var unknown *pflag.NotExistError
-	if errors.As(err, &unknown) && unknown.GetSpecifiedShortnames() == "" {
-		var names []string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		nearest, _ := spell.Nearest(unknown.GetSpecifiedName(), names)
-		return fmt.Errorf("%w; did you mean --%s? `%s --help` lists the flags", err, nearest, cmd.CommandPath())
-	}
-	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-}
-
-// arguments refuses a wrong number of arguments by showing the right form.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
-			return fmt.Errorf("usage: %s\nfor example: %s", cmd.UseLine(), example)
-		}
-		return nil
-	}
 }
 
 const configFlag = "config"

@@ -64,6 +64,12 @@ var typeNames = map[string]string{
 	"duration": `duration: write it as "30s" or "2h"`, "stringSlice": "list",
 }
 
+// TypeName says what kind of value a flag takes, for the kinds whose own errors do not.
+func TypeName(flag *pflag.Flag) (name string, found bool) {
+	name, found = typeNames[flag.Value.Type()]
+	return name, found
+}
+
 // parse replaces the field's value, reading the texts as the command line would.
 func (s setting) parse(texts []string) error {
 	list, isList := s.Value.(pflag.SliceValue)
@@ -78,7 +84,7 @@ func (s setting) parse(texts []string) error {
 	if err == nil {
 		return nil
 	}
-	if typeName, found := typeNames[s.Value.Type()]; found {
+	if typeName, found := TypeName(s.Flag); found {
 		return fmt.Errorf("%s: %q is not a valid %s", s.Name, text, typeName)
 	}
 	return fmt.Errorf("%s: %w", s.Name, err)
