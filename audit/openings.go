@@ -50,13 +50,9 @@ func (v *view) groupOpenings(findings []*Finding) (openings []*opening) {
 		rule *robots.Line
 		url  string
 	}
-	siteBlocks, narrowing := map[*robots.Line]siteBlock{}, map[place]*edit.Edit{}
+	siteBlocks, narrowing := v.planSiteBlocks(findings), map[place]*edit.Edit{}
 	for _, f := range findings {
-		switch {
-		case f.Accepted != nil || f.Rule == nil:
-		case f.Check.ID == "site-blocked" && f.Severity > Notice && edit.CoversSite(f.Rule.Value):
-			siteBlocks[f.Rule] = v.planSiteBlock(f, findings)
-		case f.Check.ID == "prefix-overreach":
+		if f.Accepted == nil && f.Rule != nil && f.Check.ID == "prefix-overreach" {
 			narrowing[place{f.Rule, f.URL}] = f.Edit
 		}
 	}

@@ -185,3 +185,9 @@ func TestStagingIsNotToldToOpenItsRobotsFile(t *testing.T) {
 	crawl.Settings.Draft = []byte(anyBot + "Disallow: /\n")
 	assert.NotEmpty(t, offeredEdits(judge(t, crawl)), "a draft is what goes live")
 }
+
+func TestARuleMayGoIfAllTheBotsOfItsGroupShouldGetIn(t *testing.T) {
+	t.Parallel()
+	a := serve(t, routes{"/robots.txt": text("User-agent: Googlebot\nUser-agent: Bingbot\nDisallow: /\n")}).audit(bots("googlebot", "bingbot"))
+	assert.Len(t, offeredEdits(a, "site-blocked"), 1)
+}
