@@ -1,10 +1,12 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -46,7 +48,27 @@ func (s Settings) StandardInputs() (count int) {
 
 // ReadRobots reads a robots.txt up to the size limit, and one byte more to show that it is too long.
 func ReadRobots(path string, stdin io.Reader) ([]byte, error) {
-	return readInput(path, stdin, func(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, robots.MaxSize+1)) })
+	return readInput(path, stdin, func(r io.Reader) ([]byte, error) {
+		body, err := io.ReadAll(io.LimitReader(r, robots.MaxSize+1))
+		if err == nil && isOtherFile(body) {
+			return nil, errors.New("it is not a robots.txt, since it has no User-agent, Allow, Disallow or Sitemap line")
+		}
+		return body, err
+	})
+}
+
+var (
+	// robotsLine is loose, so that a file of misspelt lines still reaches lint.
+	robotsLine  = regexp.MustCompile(`(?im)(^|\r)[^#,/\n]{0,20}(agent|low|sitemap|delay|host|index|content-|param)[^,/\n]{0,20}[:： \t]`)
+	contentLine = regexp.MustCompile(`(?m)^[ \t]*[^#\s]`)
+)
+
+// isOtherFile reports whether a text, such as a list of URLs, was given in place of a robots.txt. It would pass as one that allows everything.
+// A web page and UTF-16 are left to lint, which has findings for them.
+func isOtherFile(body []byte) bool {
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	isLeftToLint := bytes.HasPrefix(body, []byte("<")) || bytes.IndexByte(body, 0) >= 0
+	return !isLeftToLint && contentLine.Match(body) && !robotsLine.Match(body)
 }
 
 // ReadLogo reads an image for the HTML report.
