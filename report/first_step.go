@@ -32,7 +32,7 @@ var (
 	cleanSitemap      = say("make the sitemap list each page under its final address", "让站点地图只列出各网页的最终网址")
 	correctCanonicals = say("correct the canonical tags that send search engines to the wrong page", "更正把搜索引擎引向错误网页的规范标记")
 	correctAlternates = say("correct the links between language versions", "更正各语言版本之间的链接")
-	correctOldURLs    = say("send each old address for good to its new page", "把每个旧网址永久重定向到对应的新网页")
+	correctOldURLs    = say("redirect each old URL permanently to its new page", "把每个旧网址永久重定向到对应的新网页")
 	correctTags       = say("correct the robots tags that do not say what was meant", "更正未能表达本意的 robots 标记")
 	correctScripts    = say("stop scripts from changing what search engines are told", "避免脚本改变给搜索引擎的指令")
 	showContent       = say("put content in the pages that look empty to bots", "让爬虫看来是空白的网页带上内容")

@@ -21,7 +21,7 @@ var (
 	nothingToFix  = lang.New("Nothing was changed.", "未作任何修改。")
 	effectHeading = lang.New("What changes:", "修改的效果：")
 	flipsHeading  = lang.New("On run %d (%s):", "对第 %d 次运行（%s）的影响：")
-	noPageFlips   = lang.New("No page changes its state.", "没有网页的状态发生变化。")
+	noPageFlips   = lang.New("No page changes its outcome for the bots of that run: %s.", "对该次运行的爬虫（%s）而言，没有网页的结果发生变化。")
 	noRunToJudge  = lang.New("No stored run has this robots.txt, so the edits were not checked against the site's URLs.", "没有使用这份 robots.txt 的已保存运行，因此未用网站的网址检查这些修改。")
 	leftHeading   = lang.New("Left for you to decide, by line of the corrected file:", "以下问题需要由您决定（行号以修改后的文件为准）：")
 	leftLine      = lang.New("Line %d (%s) [%s]", "第 %d 行（%s）[%s]")
@@ -69,7 +69,7 @@ func (c Correction) flips(l lang.Language) (lines []string) {
 		lines = append(lines, flipOfBots.In(l, flip.Message(l), strings.Join(c.Run.After.BotNames(flip.Bots), ", "), strings.Join(examples, "  ")))
 	}
 	if lines == nil {
-		return []string{noPageFlips.In(l)}
+		return []string{noPageFlips.In(l, strings.Join(c.Run.After.BotNames(c.Run.After.AllBots()), ", "))}
 	}
 	return lines
 }

@@ -33,7 +33,7 @@ var (
 	inspectedVerdict  = lang.Counted("Inspected %d URL: %s.", "Inspected %d URLs: %s.", "已检查 %d 个网址：%s。")
 	listSectionTitle  = say("What to do with the given URLs", "给定网址的处理建议")
 	actionCount       = lang.Counted("%d URL: %s", "%d URLs: %s", "%d 个网址：%s")
-	reasonCounts      = say("Search Console's reason is still true of %d and no longer true of %d; for %d it cannot be told.", "Search Console 给出的原因：%d 个仍然如此，%d 个已不再如此，%d 个无法判断。")
+	reasonCounts      = say("Search Console's reasons: %d still true, %d no longer true, %d that the audit cannot test.", "Search Console 给出的原因：%d 个仍然如此，%d 个已不再如此，%d 个无法判断。")
 	fixedCount        = lang.Counted("%d URL is fixed already and can be validated.", "%d URLs are fixed already and can be validated.", "%d 个网址已修复，可以提交验证。")
 	reasonsNeedGoogle = say("Search Console's reasons are checked only for googlebot, which is not among the bots.", "Search Console 给出的原因只能以 googlebot 的身份核对，而所选爬虫中没有它。")
 	forOneBot         = say("These counts are for %s.", "以上数量针对 %s。")

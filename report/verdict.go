@@ -47,6 +47,7 @@ var (
 	inSearch    = lang.Counted("%[2]d of %[1]d page can be in search%[3]s.", "%[2]d of %[1]d pages can be in search%[3]s.", "%[1]d 个网页中有 %[2]d 个可以出现在搜索结果中%[3]s。")
 	forBot      = say(" for %s", "（%s）")
 	openToBot   = lang.Counted("%[2]d of %[1]d page is open to %[3]s.", "%[2]d of %[1]d pages are open to %[3]s.", "%[1]d 个网页中有 %[2]d 个对 %[3]s 开放。")
+	openToBots  = say("The site is open to %d of %d bots.", "网站对 %[2]d 个爬虫中的 %[1]d 个开放。")
 	noneChecked = say("No page could be checked for %s.", "未能替 %s 检查任何网页。")
 	pagesLeft   = lang.Counted("%d page was not checked.", "%d pages were not checked.", "有 %d 个网页未检查。")
 	blockedLeft = lang.Counted("%d blocked URL was not checked.", "%d blocked URLs were not checked.", "有 %d 个被屏蔽的网址未检查。")
@@ -161,7 +162,10 @@ func (d *Document) standing() string {
 	}
 	c, bot := d.audit.Coverage(), d.mainBot()
 	name, open := d.audit.Bots[bot].Name(), c.ByBot[bot].Outcomes[audit.Indexable]
+	admitted := d.bots.Where(func(other int) bool { return c.ByBot[other].Outcomes[audit.Indexable] > 0 })
 	switch {
+	case !d.isSearchBot(bot) && d.bots.Len() > 1 && !admitted.IsEmpty(): // no one of them stands for the others
+		return d.say(openToBots, admitted.Len(), d.bots.Len())
 	case c.ByBot[bot].Outcomes[audit.Unknown] == c.Pages():
 		return d.say(noneChecked, name)
 	case !d.isSearchBot(bot):

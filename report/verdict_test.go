@@ -21,6 +21,7 @@ func TestAReportOpensWithASentenceForTheOwner(t *testing.T) {
 		"2 个网页中有 2 个可以出现在搜索结果中。没有错误或警告。":                          auditOf(t, cleanShop(), Options{Lang: lang.Chinese}),
 		"The audit is incomplete. 2 of 2 pages can be in search.": auditOf(t, capped, Options{}),
 		"1 of 1 page is open to gptbot. No errors or warnings.":   auditOf(t, crawlOf("", nil, "gptbot"), Options{}),
+		"The site is open to 1 of 2 bots. No errors or warnings.": auditOf(t, crawlOf("User-agent: GPTBot\nDisallow: /\n", nil, "gptbot", "ccbot"), Options{}),
 		"0 of 1 page can be in search. First, check the robots.txt rule that closes the whole site (task 1, whole site).": auditOf(t,
 			crawlOf("User-agent: *\nDisallow: /\n", nil), Options{}),
 		"No errors or warnings in this file.": lintOf(t, "User-agent: *\nDisallow: /x/\n", Options{}),
