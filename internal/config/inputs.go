@@ -58,8 +58,8 @@ func ReadRobots(path string, stdin io.Reader) ([]byte, error) {
 }
 
 var (
-	// robotsLine is loose, so that a file of misspelt lines still reaches lint.
-	robotsLine  = regexp.MustCompile(`(?im)(^|\r)[^#,/\n]{0,20}(agent|low|sitemap|delay|host|index|content-|param)[^,/\n]{0,20}[:： \t]`)
+	// robotsLine is any name before a colon, as bots read it, or a known name that lacks its colon. A URL is neither.
+	robotsLine  = regexp.MustCompile(`(?im)(^|\r)[^#,/\n]{0,40}([:：]([^/]|/[^/]|/?$)|(agent|low|sitemap)[ \t])`)
 	contentLine = regexp.MustCompile(`(?m)^[ \t]*[^#\s]`)
 )
 
