@@ -46,7 +46,7 @@ func (c *Check) AboutRobotsFile() bool { return c.needs&needsRobots != 0 }
 
 // checks are in order of importance within each severity.
 var checks = slices.Concat(
-	accessChecks, identityChecks, intentChecks, redirectMapChecks, blockingChecks, sitemapChecks, canonicalChecks, ruleScopeChecks, directiveChecks,
+	accessChecks, identityChecks, robotsResponseChecks, intentChecks, redirectMapChecks, blockingChecks, sitemapChecks, canonicalChecks, ruleScopeChecks, directiveChecks,
 	scriptChecks, faultChecks, contentChecks, trapChecks, reachChecks, logChecks, robotsChecks(),
 )
 

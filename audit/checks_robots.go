@@ -12,20 +12,22 @@ import (
 	"botaudit/site"
 )
 
-// robotsChecks returns the check of the response for robots.txt, then lint's checks of its text.
-func robotsChecks() []*Check {
-	all := []*Check{
-		{
-			Description: check.Description{
-				ID: "robots-unreachable", Severity: Error,
-				Title: say("robots.txt cannot be fetched", "无法获取 robots.txt"),
-				Why: say("robots.txt answered with a server error, a 429 or not at all, so nothing on the host was checked. Google pauses crawling for 12 hours, then goes by its last good copy for up to 30 days, or by no rules if it has none. Other bots may stay away, or take everything as allowed.",
-					"robots.txt 返回了服务器错误、429 或没有响应，因此该主机上的网址均未被检查。Google 会暂停抓取 12 小时，之后最多 30 天内沿用上一份有效的副本；若没有副本，则视为没有任何限制。其他爬虫可能停止抓取，也可能视为全部允许。"),
-				Fix: say("Make it answer 200, or 404 if there are no rules.", "请使其返回 200；若没有规则则返回 404。"),
-			},
-			needs: needsRobots, run: robotsUnreachable,
+// robotsResponseChecks come before the checks of declared intent, which all fail if robots.txt cannot be fetched.
+var robotsResponseChecks = []*Check{
+	{
+		Description: check.Description{
+			ID: "robots-unreachable", Severity: Error,
+			Title: say("robots.txt cannot be fetched", "无法获取 robots.txt"),
+			Why: say("robots.txt answered with a server error, a 429 or not at all, so nothing on the host was checked. Google pauses crawling for 12 hours, then goes by its last good copy for up to 30 days, or by no rules if it has none. Other bots may stay away, or take everything as allowed.",
+				"robots.txt 返回了服务器错误、429 或没有响应，因此该主机上的网址均未被检查。Google 会暂停抓取 12 小时，之后最多 30 天内沿用上一份有效的副本；若没有副本，则视为没有任何限制。其他爬虫可能停止抓取，也可能视为全部允许。"),
+			Fix: say("Make it answer 200, or 404 if there are no rules.", "请使其返回 200；若没有规则则返回 404。"),
 		},
-	}
+		needs: needsRobots, run: robotsUnreachable,
+	},
+}
+
+// robotsChecks returns lint's checks of the text of robots.txt.
+func robotsChecks() (all []*Check) {
 	for _, c := range lint.Checks() {
 		all = append(all, &Check{Description: c.Description, needs: needsRobots, run: func(p *pass) { p.runLint(c) }})
 	}

@@ -89,3 +89,11 @@ func TestAnUnreachableRobotsFileGetsTheAdviceForItsCause(t *testing.T) {
 		assert.Contains(t, first(t, a, "robots-unreachable").Fix(lang.English), advice)
 	}
 }
+
+func TestAnOutageIsTheFirstTaskAheadOfWhatItLeftUnchecked(t *testing.T) {
+	t.Parallel()
+	a := serve(t, routes{"/robots.txt": status(503).With("Retry-After", "0")}).audit(mustIndex("/$"))
+	tasks := audit.Tasks(a.Findings)
+	require.Len(t, tasks, 2)
+	assert.Equal(t, "robots-unreachable", tasks[0].Check.ID)
+}
