@@ -15,13 +15,16 @@ type exactURLKey struct{}
 
 // withExactURL lets restoreURL know the URL as it was before Colly parsed it.
 func withExactURL(ctx context.Context, url string) context.Context {
+	if !strings.Contains(url, "%") {
+		return ctx
+	}
 	return context.WithValue(ctx, exactURLKey{}, url)
 }
 
 // restoreURL undoes Colly's escaping of a bare "%", so that the URL that robots.txt allowed is the one that is sent.
 func restoreURL(req *http.Request) *http.Request {
 	url, found := req.Context().Value(exactURLKey{}).(string)
-	if !found || !strings.Contains(url, "%") {
+	if !found {
 		return req
 	}
 	path, query, _ := strings.Cut(weburl.Path(url), "?")

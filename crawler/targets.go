@@ -28,7 +28,6 @@ type targets struct {
 	fromHeaders int      // how many at the start of the list came from headers
 	origins     []string // in scope, each with a slash; their robots.txt is needed
 	links       []site.Link
-	texts       [][]byte
 }
 
 func (t *targets) reset(scope *graph.Scope) {
@@ -39,14 +38,17 @@ func (t *targets) url(entry *target) []byte { return t.urls[entry.start:entry.en
 
 // number gives each target its ID.
 func (t *targets) number(crawl *site.Crawl) site.Links {
-	t.links, t.texts = t.links[:0], t.texts[:0]
-	for i := range t.list {
-		t.texts = append(t.texts, t.url(&t.list[i]))
+	t.links = t.links[:0]
+	var urls [64][]byte
+	for some := range slices.Chunk(t.list, len(urls)) {
+		for i := range some {
+			urls[i] = t.url(&some[i])
+		}
+		crawl.AddURLs(urls[:len(some)], func(i int, id site.ID) {
+			some[i].To = id
+			t.links = append(t.links, some[i].Link)
+		})
 	}
-	crawl.AddURLs(t.texts, func(i int, id site.ID) {
-		t.list[i].To = id
-		t.links = append(t.links, t.list[i].Link)
-	})
 	return site.NewLinks(t.links)
 }
 

@@ -89,13 +89,14 @@ func (f *frontier) isSuspect(s suspect) bool {
 }
 
 // isHeldAlready saves weighing a link again: each page of a filter repeats the links of the others.
-// A URL with a query is weighed again if another path links to it, since that may show it to be a page of its own.
+// A URL is weighed again if the link may show it to be a page of its own: one with a query from another path, or any from far above.
 func (f *frontier) isHeldAlready(step graph.Step) bool {
 	if !step.Bots.Without(f.traps.suspected.Get(step.Link.To)).IsEmpty() {
 		return false
 	}
+	source := f.URL(step.From.Fetch.URL)
 	path, _, hasQuery := strings.Cut(f.URL(step.Link.To), "?")
-	return !hasQuery || path == withoutQuery(f.URL(step.From.Fetch.URL))
+	return !hasQuery && !goesFarDeeper(source, path) || path == withoutQuery(source)
 }
 
 func (g *trapGuard) hold(s suspect) {

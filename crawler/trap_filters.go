@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -30,7 +31,13 @@ func mayBeFilter(source, url string) bool {
 	if path := withoutQuery(url); path != url {
 		_, facets = weburl.Facets(path, nil)
 	}
-	return len(facets) > 1 || weburl.HasFolderPairs(url)
+	return len(facets) > 1 || !goesFarDeeper(source, url) && weburl.HasFolderPairs(url)
+}
+
+// goesFarDeeper reports whether a link adds more folders than a step in a filter would, as those of a site's index do.
+func goesFarDeeper(source, url string) bool {
+	const filterStep = 3 // a pair, and a word such as /filter/ before it
+	return strings.Count(withoutQuery(url), "/")-strings.Count(withoutQuery(source), "/") > filterStep
 }
 
 func isCombination(facets []weburl.Facet) bool {

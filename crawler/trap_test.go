@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,7 +134,13 @@ func TestFiltersAreNamedAndRealPagesAreNot(t *testing.T) {
 				series(200, func(i int) string { return fmt.Sprintf("/color-%d/size-%d/", color, i) })...)...)
 		}, "/color- /size-"},
 		"folders in any order": {choosingInPath(12, "farbe", "marke", "stoff"), "/farbe/ /marke/ /stoff/"},
-		"values without end":   {randomPairs, "from to"},
+		"folders with a second page": {func(r *http.Request) st.Reply {
+			path := strings.TrimSuffix(r.URL.Path, "p2/")
+			page := choosingInPath(12, "farbe", "marke", "stoff")(&http.Request{URL: &url.URL{Path: path}})
+			page.Body += st.Links(path + "p2/")
+			return page
+		}, "/farbe/ /marke/ /stoff/"},
+		"values without end": {randomPairs, "from to"},
 
 		"a catalogue that is a tree": {catalogue(100, func(id, link int) int { return 100*id + link + 1 }), ""},
 		"related products":           {catalogue(30, func(id, link int) int { return rand.New(rand.NewPCG(uint64(id), uint64(link))).IntN(7000) }), ""},

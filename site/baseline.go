@@ -47,7 +47,7 @@ func (c *Crawl) shareResponse(url ID, response Response) ResponseID {
 			}
 		}
 	}
-	record := c.newResponseRecord(response, *c.responses.At(uint32(similar)))
+	record := c.newResponseRecord(response, c.propertiesNumber(response.Properties), *c.responses.At(uint32(similar)))
 	if similar != 0 && record == *c.responses.At(uint32(similar)) {
 		return similar
 	}

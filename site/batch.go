@@ -95,7 +95,7 @@ func (c *Crawl) Replay(b Batch) {
 		b.Fetches = c.shareResponses(b)
 	} else {
 		for _, response := range b.Responses {
-			c.addResponse(response)
+			c.addResponse(response, c.propertiesNumber(response.Properties))
 		}
 	}
 	c.apply(b)

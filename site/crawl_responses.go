@@ -69,7 +69,8 @@ func (c *Crawl) Links(id ResponseID) Links {
 
 // AddResponse returns the ID of a response to a URL, adding it unless another request for the URL got the same.
 func (c *Crawl) AddResponse(url ID, response Response) ResponseID {
-	response.Properties = c.properties[c.propertiesNumber(response.Properties)]
+	properties := c.propertiesNumber(response.Properties)
+	response.Properties = c.properties[properties]
 	for fetch := range c.Fetches(url) {
 		known := c.Response(fetch.Response)
 		known.Checksum = response.Checksum // bodies often differ in nothing but a token that is new on each request
@@ -77,19 +78,19 @@ func (c *Crawl) AddResponse(url ID, response Response) ResponseID {
 			return fetch.Response
 		}
 	}
-	id := c.addResponse(response)
+	id := c.addResponse(response, properties)
 	c.unsaved.Responses, c.changed = append(c.unsaved.Responses, c.Response(id)), true
 	return id
 }
 
-func (c *Crawl) addResponse(response Response) ResponseID {
-	return ResponseID(c.responses.Add(c.newResponseRecord(response, responseRecord{})))
+func (c *Crawl) addResponse(response Response, properties uint32) ResponseID {
+	return ResponseID(c.responses.Add(c.newResponseRecord(response, properties, responseRecord{})))
 }
 
 // newResponseRecord reuses the title and links of a similar record where they are equal.
-func (c *Crawl) newResponseRecord(r Response, similar responseRecord) responseRecord {
+func (c *Crawl) newResponseRecord(r Response, properties uint32, similar responseRecord) responseRecord {
 	return responseRecord{
-		c.keepText(r.Title, similar.title), c.keepText(r.Links.packed, similar.links), r.Fingerprint, r.Template, r.Checksum, c.propertiesNumber(r.Properties),
+		c.keepText(r.Title, similar.title), c.keepText(r.Links.packed, similar.links), r.Fingerprint, r.Template, r.Checksum, properties,
 	}
 }
 

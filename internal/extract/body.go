@@ -40,7 +40,7 @@ func (b *Body) add(s *scanner, withNoscript bool) {
 	inFallback := false // React shows one until content that is later in the same HTML has arrived
 	for more := true; more && len(b.text) < plentyOfText; {
 		more = s.next()
-		if text := bytes.TrimSpace(s.text); depth == 0 && !inFallback && len(text) > 0 {
+		if text := bytes.TrimSpace(s.text()); depth == 0 && !inFallback && len(text) > 0 {
 			b.text = append(append(b.text, ' '), text[:min(len(text), plentyOfText)]...)
 		}
 		switch {

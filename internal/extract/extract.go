@@ -36,6 +36,7 @@ type Page struct {
 	contentLength    int // of the text outside them
 	hasMedia         bool
 	streamedNotFound bool
+	fingerprint      uint64 // worked out on first use
 	scratch          []byte
 	title            []byte
 	base             []byte
@@ -80,7 +81,7 @@ func (e *Reader) readText(t text) *Page {
 	}
 	e.scanner = scanner{doc: t.doc, xml: t.xml, attributes: e.scanner.attributes}
 	e.walk(&e.scanner, metatags.Head, t.lateFrom)
-	e.page.addText(e.scanner.text)
+	e.page.addText(e.scanner.text())
 	return &e.page
 }
 
@@ -91,7 +92,7 @@ func (e *Reader) walk(s *scanner, place metatags.Place, lateFrom int) {
 			place = metatags.Body
 		}
 		if s.hasText && inertDepth == 0 && place != metatags.Noscript {
-			e.page.addText(s.text)
+			e.page.addText(s.text())
 		}
 		switch {
 		case s.element == otherElement, s.element == templateElement && s.selfClosing && s.xml:
@@ -121,7 +122,7 @@ func (e *Reader) walk(s *scanner, place metatags.Place, lateFrom int) {
 
 // endsHead reports whether a parser starts the body at or just before this tag.
 func endsHead(s *scanner) bool {
-	if skipWhile(s.text, 0, spaceByte) < len(s.text) {
+	if skipWhile(s.text(), 0, spaceByte) < len(s.text()) {
 		return true
 	}
 	switch s.element {
@@ -250,6 +251,10 @@ func (e *Reader) readMeta(s *scanner, place metatags.Place, traits site.LinkTrai
 	for _, attribute := range metatags.NameAttributes {
 		written, found := s.attribute(attribute)
 		if !found {
+			continue
+		}
+		switch string(written) {
+		case "viewport", "description", "keywords", "generator": // most meta tags are these
 			continue
 		}
 		name := strings.ToLower(string(bytes.TrimSpace(written)))

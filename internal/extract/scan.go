@@ -15,8 +15,8 @@ type scanner struct {
 	at  int  // where the next step starts
 	xml bool // the page is XHTML, in which any element can close itself
 
-	text        []byte // between the previous token and this one
-	hasText     bool   // text is more than a line feed
+	textAt      int  // where the text between the previous token and this one starts
+	hasText     bool // text is more than a line feed
 	element     element
 	closing     bool
 	selfClosing bool
@@ -27,7 +27,10 @@ type scanner struct {
 	foreignDepth int
 }
 
-type attribute struct{ name, value []byte }
+// attribute has places in doc. Slices would cost a write barrier each while the garbage collector runs.
+type attribute struct{ name, nameEnd, value, valueEnd int }
+
+func (s *scanner) text() []byte { return s.doc[s.textAt:s.start] }
 
 const (
 	spaceByte = 1 << iota
@@ -68,9 +71,9 @@ func oneIf(test bool) int {
 // next moves to the next tag. A comment or doctype is a closing tag of no element.
 // At the end it returns false, with the last text.
 func (s *scanner) next() bool {
-	doc, from := s.doc, s.at
-	s.hasText = false
-	for at := from; at+2 < len(doc); at++ {
+	doc := s.doc
+	s.textAt, s.hasText = s.at, false
+	for at := s.at; at+2 < len(doc); at++ {
 		at += oneIf(doc[at] == '\n') // most text between tags is one line feed, which is not worth a search
 		if doc[at] != '<' {
 			skip := bytes.IndexByte(doc[at:], '<')
@@ -82,7 +85,7 @@ func (s *scanner) next() bool {
 		if at+2 >= len(doc) {
 			break
 		}
-		s.text, s.start = doc[from:at], at
+		s.start = at
 		closing := doc[at+1] == '/'
 		if nameAt := at + 1 + oneIf(closing); isLetter(doc[nameAt]) {
 			return s.readTag(nameAt, closing)
@@ -93,7 +96,7 @@ func (s *scanner) next() bool {
 		}
 		s.hasText = true
 	}
-	s.text, s.at = doc[from:], len(doc)
+	s.start, s.at = len(doc), len(doc)
 	return false
 }
 
@@ -143,7 +146,7 @@ func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
 		if length < 0 {
 			break
 		}
-		s.keep(doc[at+1:nameEnd], doc[nameEnd+2:][:length])
+		s.keep(attribute{at + 1, nameEnd, nameEnd + 2, nameEnd + 2 + length})
 		at = nameEnd + length + 3
 	}
 	if at < len(doc) && doc[at] == '>' {
@@ -156,7 +159,7 @@ func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
 			return at, at > gap && doc[at-1] == '/'
 		}
 		nameEnd := skipUntil(doc, at+1, spaceByte|slashByte|closeByte|equalsByte)
-		name, value := doc[at:nameEnd], []byte(nil)
+		a := attribute{name: at, nameEnd: nameEnd}
 		at = skipWhile(doc, nameEnd, spaceByte)
 		if at < len(doc) && doc[at] == '=' {
 			at = skipWhile(doc, at+1, spaceByte)
@@ -165,19 +168,19 @@ func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
 				if length < 0 {
 					return len(doc), false
 				}
-				value, at = doc[at+1:at+1+length], at+length+2
+				a.value, a.valueEnd, at = at+1, at+1+length, at+length+2
 			} else {
 				valueEnd := skipUntil(doc, at, spaceByte|closeByte)
-				value, at = doc[at:valueEnd], valueEnd
+				a.value, a.valueEnd, at = at, valueEnd, valueEnd
 			}
 		}
-		s.keep(name, value)
+		s.keep(a)
 	}
 }
 
-func (s *scanner) keep(name, value []byte) {
+func (s *scanner) keep(a attribute) {
 	if s.element != otherElement {
-		s.attributes = append(s.attributes, attribute{name, value})
+		s.attributes = append(s.attributes, a)
 	}
 }
 
@@ -256,8 +259,11 @@ func (s *scanner) attribute(name string) ([]byte, bool) {
 // rawAttribute leaves character references as they are written.
 func (s *scanner) rawAttribute(name string) ([]byte, bool) {
 	for _, a := range s.attributes {
-		if len(a.name) == len(name) && (string(a.name) == name || bytes.EqualFold(a.name, []byte(name))) {
-			return a.value, true
+		if a.nameEnd-a.name != len(name) {
+			continue
+		}
+		if written := s.doc[a.name:a.nameEnd]; string(written) == name || bytes.EqualFold(written, []byte(name)) {
+			return s.doc[a.value:a.valueEnd], true
 		}
 	}
 	return nil, false

@@ -26,7 +26,7 @@ func (l Label) Text() string {
 	var text []byte
 	for len(text) < maxLabelMarkup/4 {
 		more := s.next()
-		text = append(text, s.text...)
+		text = append(text, s.text()...)
 		if !more || s.element == anchorElement {
 			break
 		}
@@ -61,10 +61,10 @@ func (p *Page) Title() string { return tidy(p.title[:min(len(p.title), maxLabelM
 
 // Fingerprint is the same for pages with the same title and text, whatever their markup. It is zero if there is no text.
 func (p *Page) Fingerprint() uint64 {
-	if len(p.Text) == 0 {
-		return 0
+	if p.fingerprint == 0 && len(p.Text) > 0 {
+		p.fingerprint = xxhash.Sum64(p.Text) + 31*xxhash.Sum64(p.title)
 	}
-	return xxhash.Sum64(p.Text) + 31*xxhash.Sum64(p.title)
+	return p.fingerprint
 }
 
 // IsAppShell reports whether the page has scripts, but no links and hardly any text.
