@@ -14,7 +14,7 @@ type sharing struct {
 func (c *Crawl) NewBaseline(run Run) *Crawl {
 	baseline := NewCrawl(run.Settings, run.Started)
 	baseline.Run, baseline.contents = run, c.contents
-	baseline.sharing = &sharing{later: c, responseIDs: []ResponseID{0}}
+	baseline.sharing = &sharing{later: c, responseIDs: make([]ResponseID, 1, c.responses.Len())}
 	return baseline
 }
 

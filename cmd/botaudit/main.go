@@ -22,13 +22,10 @@ func main() {
 	os.Exit(code)
 }
 
-const (
-	// The ballast is never touched, so it takes no real memory; it only counts toward the heap's size.
-	ballastSize = 240 << 20
-	largeHeap   = 120 << 20
-)
+// The ballast is never touched, so it takes no real memory; it only counts toward the heap's size.
+const ballastSize = 240 << 20
 
-// tuneCollector lets garbage grow to 24 MB plus a tenth of what is live, and to half of that once the heap is large.
+// tuneCollector lets garbage grow to a tenth of what is live and the ballast together, and to less as the heap grows.
 // Go's default, as much again as is live, collects too often on a small site and doubles the memory of a large one.
 func tuneCollector() (ballast []byte) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -37,12 +34,14 @@ func tuneCollector() (ballast []byte) {
 	debug.SetGCPercent(10)
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for range time.Tick(time.Second / 2) {
-			metrics.Read(live)
-			if live[0].Value.Uint64() > ballastSize+largeHeap {
-				debug.SetGCPercent(5)
-				return
+		for _, step := range []struct {
+			above   uint64
+			percent int
+		}{{120 << 20, 5}, {225 << 20, 2}} {
+			for metrics.Read(live); live[0].Value.Uint64() <= ballastSize+step.above; metrics.Read(live) {
+				time.Sleep(time.Second / 4)
 			}
+			debug.SetGCPercent(step.percent)
 		}
 	}()
 	return make([]byte, ballastSize)
