@@ -27,9 +27,15 @@ const ballastSize = 240 << 20
 
 // tuneCollector lets garbage grow to a tenth of what is live and the ballast together, and to less as the heap grows.
 // Go's default, as much again as is live, collects too often on a small site and doubles the memory of a large one.
-func tuneCollector() (ballast []byte) {
+func tuneCollector() (ballast [][]byte) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
+	}
+	// The runtime clears all of an allocation that takes in any used page, so a single one would now and then take real memory.
+	const piece = 1 << 20
+	debug.SetGCPercent(-1)
+	for range ballastSize / piece {
+		ballast = append(ballast, make([]byte, piece))
 	}
 	debug.SetGCPercent(10)
 	go func() {
@@ -44,5 +50,5 @@ func tuneCollector() (ballast []byte) {
 			debug.SetGCPercent(step.percent)
 		}
 	}()
-	return make([]byte, ballastSize)
+	return ballast
 }
