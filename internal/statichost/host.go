@@ -24,8 +24,10 @@ type Host struct {
 	prefix   string // the path at which the folder is published, ending in "/"
 	vendor   vendor // that reads _redirects and _headers
 	vercel   *vercelOptions
-	routes   []route
-	headers  []headerRule
+	// needsExtension means that about.html does not answer for /about.
+	needsExtension bool
+	routes         []route
+	headers        []headerRule
 }
 
 // Request is the parts of a URL, escaped as they are sent.
@@ -252,8 +254,10 @@ func (h *Host) fileAt(path string) (file string, needsSlash bool) {
 	isVercel := h.vercel != nil // which serves a page with or without a final slash
 	var candidates []string
 	switch {
-	case name == "", hasSlash && !isVercel:
+	case name == "", hasSlash && (!isVercel || h.needsExtension):
 		candidates = []string{index}
+	case h.needsExtension:
+		candidates = []string{name, index}
 	case hasSlash:
 		candidates = []string{index, name + ".html"}
 	default:

@@ -157,6 +157,10 @@ func TestAFileThatCannotBeReadIsListedWithTheCause(t *testing.T) {
 }
 
 func TestVercelURLStyles(t *testing.T) {
+	assertAnswers(t, newHost(t, "/", table{"vercel.json": `{}`}), table{
+		"/about": "404", "/about/": "404", "/about.html": "200 about.html", "/docs": "200 docs/index.html",
+	})
+	assertAnswers(t, newHost(t, "/", table{"vercel.json": `{}`, "_next/app.js": ""}), table{"/about": "200 about.html"})
 	assertAnswers(t, newHost(t, "/", table{"vercel.json": `{"cleanUrls": true, "trailingSlash": false}`}), table{
 		"/index.html": "308 /", "/about.html": "308 /about", "/about": "200 about.html", "/docs/": "308 /docs", "/docs": "200 docs/index.html",
 	})

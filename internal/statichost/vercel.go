@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"net/http"
 	"path"
 	"regexp"
@@ -45,6 +46,8 @@ func (h *Host) readVercel(file, content string) {
 		return
 	}
 	h.vercel = &settings.vercelOptions
+	_, err := fs.Stat(h.files, "_next") // Vercel routes a Next.js site by the framework's own rules
+	h.needsExtension = !settings.CleanURLs && err != nil
 	if len(settings.Routes) > 0 {
 		h.skip(site.UnappliedRule{File: file, Text: "routes"}, site.RuleUnsupported)
 	}
