@@ -64,7 +64,10 @@ func LintVersions(location string, versions []site.RobotsFile, run site.Run, lea
 	v.summary.Audited = true
 	for _, rules := range v.Rules(versions[0].Origin) {
 		v.files = append(v.files, v.newFile(rules, location))
-		if rules.Availability() == robots.Unreachable {
+		if IsWithheld(rules.RobotsFile, versions) {
+			v.keptOut = v.keptOut.Or(rules.For)
+		}
+		if rules.Availability() == robots.Unreachable || v.keptOut == v.All {
 			v.summary.Incomplete = []site.IncompleteReason{site.RobotsUnreachable}
 		}
 	}

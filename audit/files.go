@@ -2,8 +2,10 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"botaudit/audit/edit"
+	"botaudit/audit/lang"
 	"botaudit/audit/lint"
 	"botaudit/robots"
 	"botaudit/site"
@@ -43,6 +45,23 @@ func (f RobotsFile) standing() int {
 		return 0
 	}
 	return f.For.Len()
+}
+
+// IsWithheld reports whether one of an origin's answers for robots.txt is a refusal that hides a file, and so does not mean "no rules".
+// That is so if it is a firewall's challenge, or if a browser or another bot was served the file.
+func IsWithheld(file site.RobotsFile, versions []site.RobotsFile) bool {
+	isServed := func(f site.RobotsFile) bool { return f.Availability() == robots.Served && !f.KeptOut() }
+	exists := robots.AvailabilityOf(file.BrowserStatus) == robots.Served || slices.ContainsFunc(versions, isServed)
+	return file.KeptOut() && file.Availability() != robots.Unreachable && (file.Challenge || exists)
+}
+
+var robotsWithheld = say("%s was not checked for %s: a firewall or a rule on the User-Agent answered in its place (%s). The real bot may be let in by its address.",
+	"未能以 %[2]s 的身份检查 %[1]s：防火墙或针对 User-Agent 的规则代替它作出了响应（%[3]s）。真正的爬虫可能会按 IP 地址被放行。").
+	Hint("--user-agent sends another User-Agent, and keeps the bot's rules.", "可用 --user-agent 发送其他标识（仍按该爬虫的规则判断）。")
+
+// DescribeWithheld says that a file for which IsWithheld holds was not checked for the named bots.
+func DescribeWithheld(file site.RobotsFile, bots []string) lang.Text {
+	return robotsWithheld.With(file.URL(), strings.Join(bots, ", "), file.Detail)
 }
 
 // RobotsVerdict returns a bot's robots.txt verdict on any normalised URL, and whether the run knows that file.

@@ -50,7 +50,12 @@ var (
 // Unchecked says what the run did not check, and how to check it.
 func (a *Audit) Unchecked() (notes []lang.Text) {
 	if a.LintOnly {
-		return []lang.Text{lintOnly.With()}
+		for _, file := range a.Files {
+			if file.For.Overlaps(a.view.keptOut) {
+				notes = append(notes, DescribeWithheld(file.RobotsFile, a.BotNames(file.For)))
+			}
+		}
+		return append(notes, lintOnly.With())
 	}
 	c := a.Coverage()
 	blocked := blockedUnchecked

@@ -117,7 +117,7 @@ func splitURL(url string) (origin, path string) {
 	return weburl.Origin(url), weburl.Path(url)
 }
 
-// policiesFor returns each bot's policy at each origin; nil where its robots.txt is unreachable.
+// policiesFor returns each bot's policy at each origin; nil where it could not read robots.txt.
 func (c *console) policiesFor(ctx context.Context, urls []string, bots []robots.Bot, s config.Settings) (map[string][]*robots.Policy, error) {
 	byOrigin := map[string][]*robots.Policy{}
 	var policies []*robots.Policy
@@ -133,7 +133,7 @@ func (c *console) policiesFor(ctx context.Context, urls []string, bots []robots.
 			}
 			policies = make([]*robots.Policy, len(bots))
 			for _, version := range versions {
-				c.readPolicies(location, version, bots, policies, s.Lang)
+				c.readPolicies(location, version, audit.IsWithheld(version, versions), bots, policies, s.Lang)
 			}
 		}
 		byOrigin[origin] = policies
@@ -145,16 +145,20 @@ func (c *console) policiesFor(ctx context.Context, urls []string, bots []robots.
 }
 
 // readPolicies fills in the policies of the bots that got a file, and warns of what would make their verdicts mislead.
-func (c *console) readPolicies(location string, version site.RobotsFile, bots []robots.Bot, policies []*robots.Policy, language lang.Language) {
+func (c *console) readPolicies(location string, version site.RobotsFile, withheld bool, bots []robots.Bot, policies []*robots.Policy, language lang.Language) {
 	file := lint.File{URL: version.URL(), Body: version.Body, Parsed: robots.Parse(version.Body)}
 	var names []string
 	for i, bot := range bots {
 		if version.For.IsEmpty() || version.For.Has(i) {
 			names = append(names, bot.Name())
-			if version.Availability() != robots.Unreachable {
+			if version.Availability() != robots.Unreachable && !withheld {
 				policies[i] = file.Parsed.For(bot)
 			}
 		}
+	}
+	if withheld {
+		c.notice(audit.DescribeWithheld(version, names).In(language))
+		return
 	}
 	if len(names) < len(bots) {
 		location += " (for " + strings.Join(names, ", ") + ")"
