@@ -90,7 +90,7 @@ func (c *console) prune(cmd *cobra.Command, s *store.Store, wanted string) error
 			continue
 		}
 		pruned[name] = true
-		configured, _, err := file.For(name) // a site may keep more runs than the defaults say
+		configured, _, err := file.For(record.Settings.SiteName()) // a site may keep more runs than the defaults say
 		if err != nil {
 			return err
 		}
