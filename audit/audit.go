@@ -16,7 +16,7 @@ import (
 
 // Audit is what was found in a crawl. It is not safe for concurrent use.
 type Audit struct {
-	site.Run            // with its Summary as this audit makes it
+	site.Run            // its Summary is this audit's, not the stored one
 	Findings []*Finding // worst first, in a stable order
 	Files    []RobotsFile
 	LintOnly bool
@@ -38,7 +38,7 @@ func Run(crawl *site.Crawl) (*Audit, error) {
 	v.judgeContent()
 	v.findSingledOut()
 	v.summarize()
-	if v.Inspection { // remarks on how robots.txt is written are about the whole site
+	if v.Inspection { // notices on how robots.txt is written concern the site, not the listed URLs
 		return judge(v, slices.DeleteFunc(Checks(), func(c *Check) bool { return c.AboutRobotsFile() && c.Severity == Notice }))
 	}
 	return judge(v, checks)
@@ -168,7 +168,7 @@ func lineNumber(line *robots.Line) int {
 	return line.Number
 }
 
-// accept marks the findings that the user has declared known, unless that had expired when the run began.
+// accept marks the findings that an acceptance covers. One that had expired when the run began covers none.
 func accept(run site.Run, findings []*Finding) error {
 	for i := range run.Settings.Accept {
 		acceptance := &run.Settings.Accept[i]

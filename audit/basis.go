@@ -36,7 +36,7 @@ type PageBasis struct {
 	URL              string
 	Covered          bool // it was in scope
 	Reached          bool // by a link or a sitemap
-	Requested        bool // in that very run
+	Requested        bool // in that run, and not carried over from a previous one
 	HasAnswer        bool // from that run, or carried over
 	HasContent       bool
 	Blocked          bool
@@ -140,8 +140,8 @@ func PastRuleOf(line *robots.Line) PastRule {
 	return PastRule{line.Number, line.Text}
 }
 
-// Restore makes a finding of a past one, under this audit's bots and acceptances. It returns false if the finding
-// is no longer this audit's business: its check, its bots or its declared pattern is gone. The caller sets the Rule.
+// Restore turns a past finding into a Finding, under this audit's bots and acceptances. It returns false if the finding
+// no longer applies, because its check, its bots or its declared pattern is gone. The caller sets the Rule.
 func (a *Audit) Restore(past PastFinding) (*Finding, bool) {
 	at := slices.IndexFunc(checks, func(c *Check) bool { return c.ID == past.Key.Check })
 	bots := a.view.botsNamed(past.Bots)

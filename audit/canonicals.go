@@ -129,7 +129,7 @@ func (v *view) isMobileVersion(mobile, desktop site.ID) bool {
 	return (label == "m" || label == "mobile" || label == "wap") && domain == weburl.Key(v.URL(desktop))
 }
 
-// markCanonicalLoops marks the pages from which canonicals never arrive anywhere. It walks each page once.
+// markCanonicalLoops marks the pages whose chain of canonicals runs into a loop. It walks each page once.
 func markCanonicalLoops(routes canonicalRoutes) {
 	endless := map[site.ID]bool{}
 	var path []site.ID
@@ -158,7 +158,7 @@ func markCanonicalLoops(routes canonicalRoutes) {
 // manyPages is how many distinct pages must name the home page before that is taken for a template's mistake.
 const manyPages = 3
 
-// markCanonicalsToHome marks the pages that name the home page, if enough of them are no mere variants of it.
+// markCanonicalsToHome marks the pages that name the home page, if enough of them are not just variants of it.
 func (v *view) markCanonicalsToHome(routes canonicalRoutes, bot int) {
 	byTarget := map[site.ID][]site.ID{}
 	for id, route := range routes {

@@ -46,8 +46,9 @@ func (c *Check) AboutRobotsFile() bool { return c.needs&needsRobots != 0 }
 
 // checks are in order of importance within each severity.
 var checks = slices.Concat(
-	accessChecks, identityChecks, robotsResponseChecks, intentChecks, redirectMapChecks, blockingChecks, sitemapChecks, canonicalChecks, ruleScopeChecks, directiveChecks,
-	scriptChecks, faultChecks, contentChecks, trapChecks, reachChecks, logChecks, robotsChecks(),
+	accessChecks, identityChecks, robotsResponseChecks, intentChecks, redirectMapChecks, blockingChecks, sitemapChecks,
+	canonicalTargetChecks, blockedOrNoindexTargetChecks, ruleScopeChecks, directiveChecks, scriptChecks, linkChecks, hostingChecks,
+	contentChecks, trapChecks, reachChecks, logChecks, robotsChecks(),
 )
 
 // Checks returns every check.
@@ -66,7 +67,7 @@ func FindCheck(id string) (*Check, error) {
 	return nil, fmt.Errorf("unknown finding %q: did you mean %s?", id, nearest)
 }
 
-// pass is one check at work. It reads the view, and writes only its own findings.
+// pass is one check at work. It reads the view and collects the check's findings.
 type pass struct {
 	*view
 	check    *Check
@@ -108,8 +109,8 @@ func (p *pass) addByRule(bots site.BotSet, blocked site.ID, f Finding) {
 }
 
 // addNoindex adds a finding for each tag that makes a page noindex for some of the bots.
-func (p *pass) addNoindex(bots site.BotSet, closed site.ID, f Finding) {
-	for answer := range p.Answers(closed, bots) {
+func (p *pass) addNoindex(bots site.BotSet, page site.ID, f Finding) {
+	for answer := range p.Answers(page, bots) {
 		for tag, sharing := range p.noindexTags(answer) {
 			g := f
 			g.Evidence = strings.TrimSpace(f.Evidence + " " + tag.String())

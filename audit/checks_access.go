@@ -101,9 +101,9 @@ func (p *pass) atStart(report func(id site.ID, bots site.BotSet, severity Severi
 		return
 	}
 	for id, bots := range p.destinations(p.Starts()[0], p.All) {
-		unwanted := p.optional.Or(p.blockedOnPurpose(p.URL(id), bots))
-		report(id, bots.Without(unwanted), Error)
-		report(id, bots.And(unwanted), Notice)
+		mayStayOut := p.optional.Or(p.blockedOnPurpose(p.URL(id), bots))
+		report(id, bots.Without(mayStayOut), Error)
+		report(id, bots.And(mayStayOut), Notice)
 	}
 }
 

@@ -1,14 +1,10 @@
 package audit
 
 import (
-	"slices"
-
 	"botaudit/audit/check"
 	"botaudit/internal/graph"
 	"botaudit/site"
 )
-
-var canonicalChecks = slices.Concat(canonicalTargetChecks, blockedOrNoindexTargetChecks)
 
 // blockedOrNoindexTargetChecks follow canonicals, alternates and redirects to pages that are blocked or noindex.
 var blockedOrNoindexTargetChecks = []*Check{
@@ -85,7 +81,7 @@ func checkLinkTargets(kind site.LinkKind, test targetTest) func(*pass) {
 	}
 }
 
-// checkTargets is apart from its caller so that the compiler inlines its loop, which then allocates nothing.
+// checkTargets is a function of its own so that the compiler inlines its loop, which then allocates nothing.
 func (p *pass) checkTargets(answer graph.Answer, kind site.LinkKind, test targetTest) {
 	for link := range p.Links(answer).All() {
 		if link.Kind == kind {

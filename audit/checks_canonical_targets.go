@@ -17,7 +17,7 @@ var canonicalTargetChecks = []*Check{
 			Fix: say("Make each page's canonical its own URL. The usual cause is a fixed canonical in a shared layout or theme.",
 				"请让每个网页的规范网址指向自身。常见原因是公共布局或主题中写死了规范网址。"),
 		},
-		needs: needsPage | needsAllLinks, run: canonicalToHome,
+		needs: needsPage | needsAllLinks, run: func(p *pass) { p.addCanonicals(toHome, Finding{}) },
 	},
 	{
 		Description: check.Description{
@@ -27,7 +27,7 @@ var canonicalTargetChecks = []*Check{
 				"该网页声明的规范网址不存在、出错或是软 404，两者都可能从搜索结果中消失。"),
 			Fix: say("Point the canonical at the page itself or at a working copy, or restore the target.", "请将规范网址指向网页自身或可正常访问的副本，或恢复目标网页。"),
 		},
-		needs: needsPage, run: canonicalToBroken,
+		needs: needsPage, run: func(p *pass) { p.addCanonicals(toBroken, Finding{}) },
 	},
 	{
 		Description: check.Description{
@@ -103,10 +103,6 @@ var (
 	canonicalLoop    = say("The canonicals from this page run in a loop, so none of the pages is named as the one to list.", "从该网页出发的规范网址形成循环，没有任何网页被指定为应收录的版本。")
 	fixCanonicalLoop = say("Choose the page that should be listed, and make it the canonical of itself and of the others.", "请选定应被收录的网页，让它自身和其他网页的规范网址都指向它。")
 )
-
-func canonicalToHome(p *pass) { p.addCanonicals(toHome, Finding{}) }
-
-func canonicalToBroken(p *pass) { p.addCanonicals(toBroken, Finding{}) }
 
 func canonicalToRedirect(p *pass) {
 	p.addCanonicals(toRedirect, Finding{})

@@ -65,7 +65,8 @@ func (v *view) isSoft404(id site.ID, answer graph.Answer) bool {
 	case !v.survey.ReadsAsMissing(answer):
 		return false
 	}
-	// A catch-all site answers the made-up URL with its home page, which is real under its own URLs, and may name its canonical.
+	// Some sites answer any URL with the home page. That is no soft 404 at the home page's own URLs,
+	// nor at a URL where the page names a canonical.
 	url, start := graph.PlainURL(v.URL(id)), v.startPageOf(bot)
 	if url == graph.PlainURL(v.URL(start)) || url == weburl.Origin(v.URL(id)) {
 		return false
@@ -137,8 +138,8 @@ func (p *pass) addDuplicates(pages []pageCopy) {
 			if len(urls) < 2 {
 				continue
 			}
-			evidence := strings.Join(urls[1:min(len(urls), MaxSources+1)], " ")
-			if more := len(urls) - 1 - MaxSources; more > 0 {
+			evidence := strings.Join(urls[1:min(len(urls), maxSources+1)], " ")
+			if more := len(urls) - 1 - maxSources; more > 0 {
 				evidence += fmt.Sprintf(" (+%d)", more)
 			}
 			p.addFor(site.BotAt(bot), Finding{id: p.Find(urls[0]), Evidence: evidence})

@@ -68,7 +68,7 @@ var directiveChecks = []*Check{
 			Why:   say("The bot may fetch the page and sees its noindex (Excluded by 'noindex' tag). This is the right way to keep a page out.", "爬虫可以抓取该网页并看到 noindex（被“noindex”标记排除了）。这是阻止收录的正确做法。"),
 			Fix:   say("Nothing, if the page is meant to stay out of results.", "若该网页本就不应被收录，则无需处理。"),
 		},
-		needs: needsPage, run: remarksOn(inventory(metatags.Noindex)),
+		needs: needsPage, run: remarksOn(findDirective(metatags.Noindex)),
 	},
 	{
 		Description: check.Description{
@@ -77,7 +77,7 @@ var directiveChecks = []*Check{
 			Why:   say("The page asks the bot not to follow any of its links. Google takes that as a hint, so it keeps no linked page out of results.", "该网页要求爬虫不要跟踪其中的任何链接。Google 只把它当作提示，因此它不能阻止被链接的网页被收录。"),
 			Fix:   say("Nothing, if that is meant. Otherwise remove the nofollow.", "若符合本意则无需处理，否则请移除 nofollow。"),
 		},
-		needs: needsPage, run: remarksOn(inventory(metatags.Nofollow)),
+		needs: needsPage, run: remarksOn(findDirective(metatags.Nofollow)),
 	},
 }
 
@@ -115,6 +115,7 @@ func remarksOn(remark func(pageTags) []Finding) func(*pass) {
 	}
 }
 
+// remarksFor calls remark for each bot, and merges the findings that differ only in their bots.
 func (p *pass) remarksFor(page *site.Properties, remark func(pageTags) []Finding) (merged []Finding) {
 	directives := p.Directives(page)
 	for bot, result := range directives.Effective {
@@ -136,7 +137,8 @@ func (p *pass) remarksFor(page *site.Properties, remark func(pageTags) []Finding
 	return merged
 }
 
-func inventory(name string) func(pageTags) []Finding {
+// findDirective makes a remark of each page that has a directive.
+func findDirective(name string) func(pageTags) []Finding {
 	return func(t pageTags) []Finding {
 		if directive, found := t.Find(name); found {
 			return []Finding{{Evidence: directive.Tag.String()}}
@@ -149,7 +151,7 @@ func pageExpired(t pageTags) []Finding {
 	if !t.expired {
 		return nil
 	}
-	return inventory(metatags.UnavailableAfter)(t)
+	return findDirective(metatags.UnavailableAfter)(t)
 }
 
 var (

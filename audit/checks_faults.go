@@ -1,15 +1,12 @@
 package audit
 
 import (
-	"slices"
 	"strings"
 
 	"botaudit/audit/check"
 	"botaudit/internal/graph"
 	"botaudit/site"
 )
-
-var faultChecks = slices.Concat(linkChecks, hostingChecks)
 
 // linkChecks find where a bot cannot follow the site's links.
 var linkChecks = []*Check{

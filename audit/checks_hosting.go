@@ -75,14 +75,6 @@ var (
 	moreUnapplied = lang.Counted("%d more rule of the host was not checked.", "%d more rules of the host were not checked.", "另有 %d 条主机规则未被检查。")
 )
 
-// hostingConditions says how a built folder was served.
-func (a *Audit) hostingConditions() []lang.Text {
-	if a.Settings.Folder == "" {
-		return nil
-	}
-	return []lang.Text{usedFolder.With(a.Settings.Folder)}
-}
-
 // lacksRootRobots reports whether the run is of a folder that cannot hold its origin's robots.txt, and no draft stands in.
 func (a *Audit) lacksRootRobots() bool {
 	if a.Settings.Folder == "" || a.Settings.Draft != nil {
@@ -105,13 +97,9 @@ func (v *view) countServedElsewhere() (count int) {
 const maxUnappliedRules = 3
 
 // unappliedHosting lists what the crawl of a folder could not know of its host.
-func (a *Audit) unappliedHosting() (notes []lang.Text) {
-	if a.lacksRootRobots() {
-		notes = append(notes, rootRobotsUnread.With(weburl.Origin(a.Settings.Start)))
-	}
-	if count := a.view.countServedElsewhere(); count > 0 {
-		notes = append(notes, servedElsewhere.With(count))
-	}
+func (a *Audit) unappliedHosting() (notes noteList) {
+	notes.addIf(a.lacksRootRobots(), rootRobotsUnread, weburl.Origin(a.Settings.Start))
+	notes.addCount(servedElsewhere, a.view.countServedElsewhere())
 	counts, more := map[site.UnappliedReason]int{}, 0
 	for _, rule := range a.view.Hosting().UnappliedRules {
 		counts[rule.Reason]++
@@ -125,8 +113,6 @@ func (a *Audit) unappliedHosting() (notes []lang.Text) {
 		}
 		notes = append(notes, unappliedReasons[rule.Reason].With(strings.TrimSpace(place+" "+rule.Text)))
 	}
-	if more > 0 {
-		notes = append(notes, moreUnapplied.With(more))
-	}
+	notes.addCount(moreUnapplied, more)
 	return notes
 }

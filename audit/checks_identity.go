@@ -42,11 +42,9 @@ var identityChecks = []*Check{
 	},
 }
 
-func isNotServed(p *site.Properties) bool { return !p.Served() }
-
 // findSingledOut notes the bots that were refused or failed where a browser or another bot was served.
 func (v *view) findSingledOut() {
-	for id := range v.IDsWith(isNotServed) {
+	for id := range v.IDsWith(func(p *site.Properties) bool { return !p.Served() }) {
 		browser, asked := v.BrowserAnswer(id)
 		othersServed := asked && browser.Served() || !v.servedBots(id).IsEmpty()
 		if !othersServed {
@@ -54,7 +52,7 @@ func (v *view) findSingledOut() {
 		}
 		for answer := range v.Answers(id, v.MayFetch(id)) {
 			if answer.Status == http.StatusTooManyRequests {
-				answer.Bots = answer.Bots.And(v.LandedOn(id)) // after the start page, that may be about our pace
+				answer.Bots = answer.Bots.And(v.LandedOn(id)) // on a later page, a 429 may only mean that the crawl is too fast
 			}
 			if !answer.Served() && answer.Fetch.IsOfCrawl() {
 				v.singledOut.add(id, answer.Bots)
@@ -85,6 +83,7 @@ func browserGotRobots(file site.RobotsFile) bool {
 	return file.BrowserStatus != 0 && !site.RobotsFile{Status: file.BrowserStatus}.KeptOut()
 }
 
+// isSingledOutAt reports whether a request for robots.txt was refused or failed, where a browser's or another bot's was not.
 func (v *view) isSingledOutAt(rules *graph.Rules) bool {
 	return rules.KeptOut() && (browserGotRobots(rules.RobotsFile) || !v.botsServedRobots(rules.Origin).IsEmpty())
 }
@@ -231,7 +230,7 @@ func servedDifferently(p *pass) {
 	}
 }
 
-// describeDifferences words each version by the signals in which the versions differ.
+// describeDifferences describes each version of a page by the signals in which the versions differ.
 func describeDifferences(bySignals map[graph.Signals]site.BotSet) (versions []version) {
 	for signals, bots := range bySignals {
 		var parts []string
@@ -256,7 +255,7 @@ func describeDifferences(bySignals map[graph.Signals]site.BotSet) (versions []ve
 	return versions
 }
 
-// robotsVersions tells an origin's files apart by their lines, whatever their comments, and words each by a line of its own.
+// robotsVersions returns the different files that an origin served, ignoring comments. Each is described by a line that another lacks.
 func (p *pass) robotsVersions(origin string) (versions []version) {
 	byText, holders := map[string]site.BotSet{}, map[string]int{}
 	for _, rules := range p.Rules(origin) {
@@ -286,7 +285,7 @@ func (p *pass) robotsVersions(origin string) (versions []version) {
 	return versions
 }
 
-// addVersions reports the bots that did not get the usual version; all of them, if none is the most usual.
+// addVersions reports the bots that did not get the commonest version. If there is a tie, it reports them all.
 func (p *pass) addVersions(versions []version, f Finding) {
 	if len(versions) < 2 {
 		return
@@ -307,5 +306,3 @@ func (p *pass) addVersions(versions []version, f Finding) {
 	f.Evidence = strings.Join(parts, " | ")
 	p.addFor(bots, f)
 }
-
-var botRefusedCheck, servedDifferentlyCheck = identityChecks[0], identityChecks[1]

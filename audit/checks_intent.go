@@ -75,8 +75,8 @@ var (
 			Hint("`botaudit explain URL` says why it was not checked.", "`botaudit explain URL` 可查看未检查的原因。")
 )
 
-// holdToIntent reports the matching pages whose state does not satisfy the bots that list pages.
-// A page that was not checked satisfies nothing.
+// holdToIntent reports the pages that match a pattern but fail its test, for the bots that put pages in search results.
+// A page that was not checked fails.
 func (p *pass) holdToIntent(patterns weburl.Patterns, satisfies func(id site.ID, bot int) bool) {
 	if len(patterns) == 0 {
 		return
@@ -170,8 +170,8 @@ var (
 
 const addressSubject = "site address"
 
-// wrongAddresses returns, in alphabetical order, the leaked URLs of each origin that the site takes for its own.
-// That shows in many such URLs, with several on the start page or in a sitemap; a few pasted into articles do not count.
+// wrongAddresses finds the staging origins that are set as the site's own address, and returns their leaked URLs in alphabetical order.
+// The sign is many URLs on one origin, several of them on the start page or in a sitemap. A few pasted into articles do not count.
 func (v *view) wrongAddresses() map[string][]site.ID {
 	const many, several = 10, 3
 	byOrigin, prominent := map[string][]site.ID{}, map[string]int{}

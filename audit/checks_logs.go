@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -79,10 +80,11 @@ var logChecks = []*Check{
 
 // hitEvidence is in English, like all evidence; see Finding.EvidenceIn.
 func hitEvidence(hit site.Hit) string {
+	trust := "claimed"
 	if hit.Verified {
-		return minute(hit.At.Time()) + " " + httpStatus(int(hit.Status)) + " (verified)"
+		trust = "verified"
 	}
-	return minute(hit.At.Time()) + " " + httpStatus(int(hit.Status)) + " (claimed)"
+	return fmt.Sprintf("%s HTTP %d (%s)", minute(hit.At.Time()), hit.Status, trust)
 }
 
 var verifyFirst = say("%s\nBut first verify that the requests are the real bot's, since anyone can send its name.",
@@ -97,6 +99,7 @@ func (p *pass) fixFor(hit site.Hit) lang.Text {
 	return verifyFirst.With(p.check.Fix.With())
 }
 
+// wholeSite is the subject of a finding that is about every page.
 const wholeSite = "site"
 
 var refusedEverywhere = say("The logs show that all of the bot's latest requests for pages were refused or failed, though the site serves the audit.",
@@ -112,7 +115,7 @@ func botGotErrors(p *pass) {
 			continue
 		}
 		for hits := range p.hitsOf(bot) {
-			// One failure may be chance, and one refusal an impostor's.
+			// It takes two in a row, since one failure may be chance, and one unverified refusal may be an impostor's.
 			last := hits.Latest[0]
 			isRefusal := last.Verified && last.Status/100 == 4
 			if last.KeptOut() && (isRefusal || hits.Latest[1].KeptOut()) && p.servesUs(hits) {
@@ -122,6 +125,7 @@ func botGotErrors(p *pass) {
 	}
 }
 
+// servesUs reports whether the audit's own request for the URL of some hits succeeded.
 func (v *view) servesUs(hits *site.Hits) bool {
 	if rules := v.RulesFor(v.urlOf(hits), hits.Bot); rules != nil && hits.Address == rules.URL() {
 		return !rules.KeptOut()
@@ -211,18 +215,19 @@ func botFetchedBlocked(p *pass) {
 	}
 }
 
-// searching yields the search bots whose absence from a URL means something: they came, and the logs could be read.
-func (v *view) searching(yield func(int, site.BotSet) bool) {
+// visitingSearchBots yields the search bots that appear in the logs, if nearly all lines were read.
+// Only for those does the lack of a hit show that a page was not visited.
+func (v *view) visitingSearchBots(yield func(int, site.BotSet) bool) {
 	for bot, bots := range v.loggedBots(v.All) {
 		purpose := v.Run.Bots[bot].Purpose
-		if (purpose == robots.Search || purpose == robots.AISearch) && v.came(bot) && !v.logsAreMostlyUnread() && !yield(bot, bots) {
+		if (purpose == robots.Search || purpose == robots.AISearch) && v.came(bot) && !v.hasManyUnreadLines() && !yield(bot, bots) {
 			return
 		}
 	}
 }
 
 func noindexNotSeenYet(p *pass) {
-	for bot, bots := range p.searching {
+	for bot, bots := range p.visitingSearchBots {
 		for _, change := range p.logs.NewNoindex {
 			couldShow := p.logsCover(change.URL) && !p.logs.IsStaleAt(p.Run.Started)
 			if couldShow && !p.logs.CameSince(change.URL, bot, change.Since) && p.isPageInScope(change.URL) {
@@ -249,7 +254,7 @@ func logOrphan(p *pass) {
 }
 
 // unvisited returns the indexable pages of the sitemaps that a bot did not request.
-// If those are many and the logs are short, it shows only that they are, and tooShort is set.
+// It sets tooShort if those are many and the logs cover less than a week, since the bot may just not have got to them.
 func (v *view) unvisited(bot int) (ids []site.ID, tooShort bool) {
 	const week, few = 7, 3
 	listed := 0
@@ -266,7 +271,7 @@ func (v *view) unvisited(bot int) (ids []site.ID, tooShort bool) {
 }
 
 func sitemapURLNotVisited(p *pass) {
-	for bot, bots := range p.searching {
+	for bot, bots := range p.visitingSearchBots {
 		ids, tooShort := p.unvisited(bot)
 		if tooShort {
 			continue

@@ -85,7 +85,7 @@ func sitemapOrphan(p *pass) {
 	}
 }
 
-// mayHaveMissedLinks returns the bots that were not served some pages.
+// mayHaveMissedLinks returns the bots that were kept from the start page or refused anywhere, and so did not see every link.
 func (v *view) mayHaveMissedLinks() site.BotSet {
 	unsure := v.BlockedAtStart().Or(v.keptOut)
 	for _, bots := range v.singledOut {

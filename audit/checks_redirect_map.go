@@ -126,7 +126,7 @@ func (v *view) faultsOf(entry site.ListEntry, r route, bot int) (faults []redire
 	case r.redirects() == 0:
 		add(notRedirected, r.state == Failing || v.soft404s[r.end].Has(bot) || mustMove(entry) && r.answer.HasContent())
 	default:
-		// A URL that was not fetched may yet redirect to the stated one, unless the bot has passed that already.
+		// If the last hop was not fetched, it may still redirect to the expected URL, unless that was an earlier hop.
 		mayGoOn := r.isUnchecked() && !r.answer.HasContent() && !v.isOffLimits(v.URL(r.end)) && !slices.Contains(r.hops, entry.Expected)
 		add(wrongTarget, entry.Expected != 0 && r.end != entry.Expected && !mayGoOn)
 		add(targetBroken, r.state == Failing)
@@ -232,7 +232,7 @@ func (v *view) brokenByMap() botsByID {
 	return broken
 }
 
-// severityForOld makes a finding an error at a URL of the map. It is zero, which stands for the check's own, at any other.
+// severityForOld returns Error for an old URL of the map. For any other it returns zero, which leaves the check's own severity.
 func (v *view) severityForOld(id site.ID) Severity {
 	if v.isOld(id) {
 		return Error

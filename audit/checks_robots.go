@@ -34,7 +34,7 @@ func robotsChecks() (all []*Check) {
 	return all
 }
 
-// connectionFixes are for the failures in which robots.txt is not to blame, by a part of their text.
+// connectionFixes has the advice for failures of the connection, where robots.txt is not to blame. Each key is a part of the error's text.
 var connectionFixes = []struct {
 	key string
 	fix *lang.Phrase
@@ -68,20 +68,20 @@ func robotsUnreachable(p *pass) {
 }
 
 func (v *view) lintFile(file RobotsFile) lint.File {
-	readable := lint.File{Body: file.Body, Parsed: file.File, Site: file.Site}
+	input := lint.File{Body: file.Body, Parsed: file.File, Site: file.Site}
 	if file.Location == file.URL() { // a file on disk has no address
-		readable.URL = file.Location
+		input.URL = file.Location
 	}
 	for i := range file.For.All() {
 		bot := v.Run.Bots[i].Bot
-		// Whoever asks for "ads" cares about each of those bots; a wider set brings in many that the owner never heard of.
+		// lint advises on the bots that were named, or chosen with "ads". Wider sets hold many that the owner never heard of.
 		if slices.ContainsFunc(v.Run.Settings.Bots, func(name string) bool {
 			return strings.EqualFold(name, bot.Token) || bot.Purpose == robots.Ads && strings.EqualFold(name, string(robots.Ads))
 		}) {
-			readable.Bots = append(readable.Bots, bot)
+			input.Bots = append(input.Bots, bot)
 		}
 	}
-	return readable
+	return input
 }
 
 // runLint turns the problems that one of lint's checks finds in each file into findings.

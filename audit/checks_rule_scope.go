@@ -64,7 +64,7 @@ func (p *pass) openPages() iter.Seq2[site.ID, graph.Policy] {
 }
 
 func exposedByNamedGroup(p *pass) {
-	bound := p.Where(func(b site.Bot) bool { return !b.IgnoresWildcard })
+	obeyingWildcard := p.Where(func(b site.Bot) bool { return !b.IgnoresWildcard })
 	wildcards, edits := map[*robots.File]*lint.WildcardRules{}, editsByRule{}
 	for id, policy := range p.openPages() {
 		if policy.Name == robots.Wildcard {
@@ -82,7 +82,7 @@ func exposedByNamedGroup(p *pass) {
 		if rule := wildcard.Overlooked(policy.Policy, weburl.Path(p.URL(id))); rule != nil {
 			agent := lint.AgentLine(policy.Policy)
 			e := edits.once(editKey{rule: rule, policy: policy.Policy}, func() *edit.Edit { return wildcard.Copy([]*robots.Line{rule}, policy.Policy, agent.Value) })
-			p.addFor(policy.Bots.And(bound), Finding{id: id, Rule: rule, Evidence: policy.Groups[0].Agents[0].Text, Edit: e})
+			p.addFor(policy.Bots.And(obeyingWildcard), Finding{id: id, Rule: rule, Evidence: policy.Groups[0].Agents[0].Text, Edit: e})
 		}
 	}
 }
@@ -136,7 +136,7 @@ func prefixOverreach(p *pass) {
 	}
 }
 
-// narrow keeps the rule's own URL blocked with any query too, since that may be an endless space, as /search?q= is.
+// narrow rewrites a rule so that it ends at its name. The name with a query stays blocked, since those URLs may be endless, as /search?q= is.
 func narrow(file *robots.File, rule *robots.Line) *edit.Edit {
 	text := fmt.Sprintf("Disallow: %[1]s/\nDisallow: %[1]s$\nDisallow: %[1]s?", rule.Value)
 	return &edit.Edit{File: file, Changes: []edit.Change{edit.Rewrite(rule, text)}, For: edit.AgentsOf(rule.Group), Action: narrowRule.With(rule.Value, text)}
@@ -159,11 +159,11 @@ func caseMismatch(p *pass) {
 		if folded[rules.File] == nil {
 			folded[rules.File] = robots.Parse(lowerASCII(rules.Body))
 		}
-		blind := folded[rules.File].Named(policy.Name).Check(robots.Escape(strings.ToLower(weburl.Path(p.URL(id)))))
-		if !blind.Allowed {
+		ignoringCase := folded[rules.File].Named(policy.Name).Check(robots.Escape(strings.ToLower(weburl.Path(p.URL(id)))))
+		if !ignoringCase.Allowed {
 			// A redirect or a 404 lets nothing escape.
 			noPage := p.BotsWhose(id, policy.Bots, func(a graph.Answer) bool { return a.Answered() && !a.HasContent() })
-			rule := rules.File.Lines[blind.Rule.Number-1]
+			rule := rules.File.Lines[ignoringCase.Rule.Number-1]
 			pattern := respell(rule.Value, weburl.Path(p.URL(id)))
 			e := edits.once(editKey{rule: rule, pattern: pattern}, func() *edit.Edit {
 				e := edit.Insert(rules.File, edit.AgentsOf(rule.Group), edit.After, rule.Number, "Disallow: "+pattern)
@@ -177,7 +177,7 @@ func caseMismatch(p *pass) {
 
 var redirectOr = say("Redirect the URL to the spelling that the rule has, or block it too. %s", "请将该网址重定向到规则中的写法，或将它一并屏蔽。%s")
 
-// respell returns a pattern in the letter case of a path that it matches but for case.
+// respell rewrites a pattern in the letter case of a path that it matches if case is ignored.
 func respell(pattern, path string) string {
 	pieces := strings.Split(robots.Escape(pattern), "*")
 	for i, piece := range pieces {

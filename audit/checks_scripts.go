@@ -125,7 +125,7 @@ func emptyAfterRendering(p *pass) {
 			f.message, f.fix = emptyByRule.With(), fixEmptyByRule.With()
 		}
 		files := slices.Compact(slices.Sorted(slices.Values(append(blocked, answer.CutFiles...))))
-		f.Evidence = strings.Join(files[:min(len(files), MaxSources)], " ")
+		f.Evidence = strings.Join(files[:min(len(files), maxSources)], " ")
 		p.addFor(bots, f)
 	}
 }

@@ -195,10 +195,10 @@ func (c *Coverage) describeBots(a *Audit) {
 	v := a.view
 	for _, f := range a.Findings {
 		for bot := range f.Bots.All() {
-			switch f.Check {
-			case botRefusedCheck:
+			switch f.Check.ID {
+			case "bot-refused":
 				c.ByBot[bot].Refused++
-			case servedDifferentlyCheck:
+			case "served-differently":
 				c.ByBot[bot].ServedDifferently++
 			}
 		}

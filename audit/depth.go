@@ -44,7 +44,7 @@ func (d *depths) set(id site.ID, bots site.BotSet, depth uint16) {
 	}
 }
 
-// depthLevel is the bots that wait at some URLs. One level may hold most of a site.
+// depthLevel is a queue of the URLs at one depth, each with the bots that got there. It is packed, since it may hold most of a site.
 type depthLevel struct {
 	urls packed.Queue[site.ID]
 	bots site.BotsByURL
@@ -66,7 +66,7 @@ func (l *depthLevel) take() (site.ID, site.BotSet) {
 
 func (v *view) measureDepths() *depths {
 	d := &depths{later: map[site.ID][]laterDepth{}}
-	if v.Run.Settings.Inspection || len(v.Starts()) == 0 {
+	if v.Inspection || len(v.Starts()) == 0 {
 		return d
 	}
 	d.first = make([]uint16, v.Len())
@@ -74,7 +74,7 @@ func (v *view) measureDepths() *depths {
 	var level, settled depthLevel
 	level.add(start, reach.Add(start, v.All))
 	for depth := uint16(0); level.urls.Len() > 0 && depth < math.MaxUint16; depth++ {
-		// Redirects go first, so that a link of this level does not claim their target for the next.
+		// Redirects are followed first: their targets are at this depth, even if a page of this level links to them too.
 		for level.urls.Len() > 0 {
 			id, arrived := level.take()
 			d.set(id, arrived, depth)

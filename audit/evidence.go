@@ -8,8 +8,8 @@ import (
 	"botaudit/site"
 )
 
-// Recheck asks one run about the findings of another. That a run lacks a finding
-// means that it does not hold only if the run saw what the finding rests on.
+// Recheck asks one run about the findings of another. A finding that this run lacks
+// counts as fixed only if this run saw the pages and files that the finding rests on.
 type Recheck struct {
 	*view
 	other       RunBasis
@@ -75,8 +75,8 @@ type evidence struct {
 
 func (e evidence) needs(what needs) bool { return e.check.needs&what != 0 }
 
-// hiddenByBlock returns the bots for which a Disallow only hides the finding: they are shut out of the
-// whole site, or of a URL that is still as broken for the visitors who follow the links to it.
+// hiddenByBlock returns the bots for which a Disallow hides the finding without fixing it. Either they are shut out
+// of the whole site, or the fault is one that visitors still meet, such as a broken link.
 func (e evidence) hiddenByBlock() site.BotSet {
 	blocked := e.Permission(e.basis.Page.URL).Blocked
 	if slices.Contains(faultsForVisitors, e.check.ID) {
@@ -103,7 +103,8 @@ func (e evidence) meetsNeeds() bool {
 		slices.ContainsFunc(e.basis.Targets, func(target PageBasis) bool { return !e.sawAsMuch(target) && !e.isDropped(target.URL) }):
 		return false
 	}
-	// Where a finding is only about the links to a URL, and none is followed now, the linking pages decide.
+	// If a finding is only about the links to a URL and no bot follows one now, the URL need not have been fetched.
+	// sawSources checks the linking pages instead.
 	if e.basis.HasSources && !e.needs(needsPage|needsHidden) && !e.reach.At(e.Find(page.URL)).Overlaps(e.bots) {
 		page.HasAnswer = false
 	}
@@ -120,6 +121,7 @@ func (e evidence) ownRequestsSucceeded() bool {
 	return served.Overlaps(e.bots) && e.botsNamed(e.basis.Compared).Without(served).IsEmpty()
 }
 
+// sawSources reports whether this run saw the pages that linked to the finding's URL, where those matter.
 func (e evidence) sawSources() bool {
 	page, id := e.basis.Page, e.Find(e.basis.Page.URL)
 	switch {
@@ -139,7 +141,7 @@ func (e evidence) sawSources() bool {
 	})
 }
 
-// hasUnfollowedLink reports whether a link is still on a page, and only out of the bots' way.
+// hasUnfollowedLink reports whether a link is still on a page, though the bots no longer follow it.
 func (e evidence) hasUnfollowedLink(from, to site.ID) bool {
 	isResource := e.check.sources == resourceLinks || e.check.sources == leakLinks
 	for answer := range e.Answers(from, e.bots) {

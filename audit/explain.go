@@ -13,7 +13,7 @@ import (
 	"botaudit/site"
 )
 
-// Explanation is why a URL has its outcome for some bots. Its Hits has their last visits: bots that came are explained apart.
+// Explanation is why a URL has its outcome for some bots. A bot with hits in the logs gets one of its own, since it shows those hits.
 type Explanation struct {
 	Verdict
 	Bots       site.BotSet
@@ -43,8 +43,8 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 		directives string
 		reachable  bool
 		status     int
-		borrowed   string // the other bot whose request it rests on
-		findings   string // which of those at the URL hold for it
+		borrowed   string // the bot that made the request, if that is another
+		findings   string // for each finding at the URL, whether it holds for the bot
 		visitor    int    // the bot whose hits in the logs it shows, if it has any
 	}
 	var atURL []*Finding
@@ -86,9 +86,7 @@ func (a *Audit) Explain(url string, bots site.BotSet) []Explanation {
 			}
 		}
 		if at := slices.IndexFunc(a.view.List(), func(entry site.ListEntry) bool { return entry.URL == e.ID }); at >= 0 {
-			entry := a.view.List()[at]
-			e.Inspected = &Inspected{}
-			a.inspect(e.Inspected, entry, sharing.First())
+			e.Inspected = new(a.inspect(a.view.List()[at], sharing.First()))
 		}
 		for _, f := range atURL {
 			if f.Bots.IsEmpty() || f.Bots.Overlaps(sharing) {

@@ -35,12 +35,13 @@ func (v *view) listFiles() {
 				v.files = append(v.files, v.newFile(rules, rules.URL()))
 			}
 		}
-		// The version that was served, to the most bots, stands for the origin.
-		slices.SortStableFunc(v.files[first:], func(a, b RobotsFile) int { return b.standing() - a.standing() })
+		// Reports show an origin's first version, so that is the one that most bots were served.
+		slices.SortStableFunc(v.files[first:], func(a, b RobotsFile) int { return b.botsServed() - a.botsServed() })
 	}
 }
 
-func (f RobotsFile) standing() int {
+// botsServed is zero for an answer that is a refusal or a failure.
+func (f RobotsFile) botsServed() int {
 	if f.KeptOut() {
 		return 0
 	}
@@ -77,9 +78,6 @@ func (v *view) unlessAll(bots site.BotSet) site.BotSet {
 	return bots
 }
 
-// cloudflareLines returns the first and last line of the part that Cloudflare puts in front of a site's own file, or zeros.
-func (f RobotsFile) cloudflareLines() (first, last int) { return lint.CloudflareLines(f.File) }
-
 // AddedByCloudflare reports whether a line of one of the audit's files is in the part that Cloudflare manages.
 func (a *Audit) AddedByCloudflare(line *robots.Line) bool { return a.cloudflare[line] }
 
@@ -94,7 +92,7 @@ var (
 func (a *Audit) markCloudflare() {
 	a.cloudflare = map[*robots.Line]bool{}
 	for _, file := range a.Files {
-		if first, last := file.cloudflareLines(); first != 0 {
+		if first, last := lint.CloudflareLines(file.File); first != 0 {
 			for _, line := range file.File.Lines[first-1 : last] {
 				a.cloudflare[line] = true
 			}

@@ -43,7 +43,7 @@ type Finding struct {
 	via          []site.ID // the redirects and pages that it rests on, besides those two
 	subject      string    // tells findings of one check at one URL apart, from run to run
 	message, fix lang.Text
-	approach     *approach    // to the URL that Rule blocks, if that is the problem
+	approach     *approach    // the advice for the URL that Rule blocks, if that is the problem
 	setting      *lang.Phrase // where the site's generator keeps what Fix says to change
 }
 
@@ -72,7 +72,7 @@ type Key struct{ Check, URL, Subject string }
 // Key returns the finding's key.
 func (f *Finding) Key() Key { return Key{f.Check.ID, f.URL, f.subject} }
 
-// Fails reports whether a finding closes a gate set at that severity.
+// Fails reports whether a finding is at or above a severity, as for --fail-on, and is not accepted.
 func (f *Finding) Fails(gate Severity) bool { return f.Accepted == nil && f.Severity >= gate }
 
 // Message says what is wrong.
@@ -95,15 +95,15 @@ func (f *Finding) Fix(l Language) string {
 	return fix.In(l)
 }
 
-// MaxSources is the size of the sample of linking pages.
-const MaxSources = 5
+// maxSources is the size of the sample of linking pages.
+const maxSources = 5
 
 // Sources are the pages that lead to a finding's URL.
 type Sources struct {
 	Count  int
-	Sample []string // the shortest URLs
+	Sample []string // up to five, those with the shortest URLs
 	Anchor string   // the link's text on the first
 
 	last  site.ID
-	ranks [MaxSources]uint32
+	ranks [maxSources]uint32
 }

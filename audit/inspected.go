@@ -28,7 +28,7 @@ func (a *Audit) Inspected(bots site.BotSet) iter.Seq[*Inspected] {
 		var row Inspected
 		for _, entry := range a.view.List() {
 			for bot := range bots.All() {
-				a.inspect(&row, entry, bot)
+				row = a.inspect(entry, bot)
 				if !yield(&row) {
 					return
 				}
@@ -37,10 +37,10 @@ func (a *Audit) Inspected(bots site.BotSet) iter.Seq[*Inspected] {
 	}
 }
 
-func (a *Audit) inspect(row *Inspected, entry site.ListEntry, bot int) {
+func (a *Audit) inspect(entry site.ListEntry, bot int) Inspected {
 	v := a.view
 	r, why := v.routeOf(entry.URL, bot), parseReason(entry.Reported)
-	*row = Inspected{
+	row := Inspected{
 		Verdict: a.Verdict(entry.URL, bot), Hops: r.redirects(), FinalURL: v.URL(r.end), FinalStatus: r.answer.Status, FinalIndex: r.state,
 		ExpectedURL: v.URL(entry.Expected), Reported: entry.Reported,
 	}
@@ -51,7 +51,8 @@ func (a *Audit) inspect(row *Inspected, entry site.ListEntry, bot int) {
 		row.StillTrue = v.isReasonTrue(why, r, bot)
 		row.Fixed = row.StillTrue == NoLongerTrue && isFixed(why, r)
 	}
-	row.Action = v.actionFor(entry, why, row, r)
+	row.Action = v.actionFor(entry, why, &row, r)
+	return row
 }
 
 // IsGoogle reports whether a bot is the one that Search Console reports on.

@@ -18,7 +18,7 @@ type logView struct {
 	loggedAs      []int      // by bot; see site.Run.LoggedAs
 	logged        site.BotsByURL
 	loggedOrigins map[string]bool // made on first use
-	// cleared is the bots whose refusal the logs show to be only of our imitation.
+	// cleared is the bots that the server refuses in our requests, though the logs show that it serves the real ones.
 	cleared site.BotSet
 }
 
@@ -36,7 +36,7 @@ func newLogView(logs *site.Logs, run site.Run) logView {
 	return l
 }
 
-// loggedBots yields each position under which hits are counted, with those of the bots that share it.
+// loggedBots groups bots by the name under which the logs count them, and yields the main bot of each group with the group.
 func (l *logView) loggedBots(bots site.BotSet) iter.Seq2[int, site.BotSet] {
 	shown := bots.Where(func(bot int) bool { return l.logs.Usable() && l.loggedAs[bot] >= 0 })
 	return site.GroupBots(shown, func(bot int) int { return l.loggedAs[bot] })
@@ -57,7 +57,8 @@ func (v *view) came(bot int) bool {
 	return sums.Verified+sums.Claimed > 0
 }
 
-func (l *logView) logsAreMostlyUnread() bool { return 10*l.logs.Unread > l.logs.Lines+10 }
+// hasManyUnreadLines reports whether over a tenth of the lines could not be read. One line, such as a cut last one, is allowed for.
+func (l *logView) hasManyUnreadLines() bool { return 10*l.logs.Unread > l.logs.Lines+10 }
 
 // isOnlyLogged reports whether a bot's hit is all that is known of a page.
 func (v *view) isOnlyLogged(id site.ID) bool {
@@ -84,7 +85,7 @@ func (a *Audit) WasRequested(url string) bool { return a.view.WasRequested(a.Fin
 // NeedsLogs reports whether the check judges the access logs.
 func (c *Check) NeedsLogs() bool { return c.needs&needsLogs != 0 }
 
-// logsShow reports whether this run's logs could have had a finding of another run's.
+// logsShow reports whether this run's logs show enough of the bots to tell that a finding from the logs is gone.
 func (e evidence) logsShow() bool {
 	id := e.Find(e.basis.Page.URL)
 	for bot := range e.loggedBots(e.bots) {
@@ -96,7 +97,7 @@ func (e evidence) logsShow() bool {
 	return false
 }
 
-// latestHit is zero if there was none.
+// latestHit returns a bot's latest hit on a page or, if the ID is zero, on a file. It is zero if there was none.
 func (v *view) latestHit(id site.ID, url string, bot int) site.Hit {
 	if id != 0 {
 		return v.logs.HitsAt(id, bot).Latest[0]
@@ -145,7 +146,8 @@ func (p *pass) addUnlessCleared(bots site.BotSet, f Finding) {
 	p.addFor(bots, f)
 }
 
-// hitBehindRefusal takes the latest hit on any page for the start page, whose refusal stands for the whole site.
+// hitBehindRefusal returns the bot's latest hit on the refused URL. A refusal of the start page
+// stands for the whole site, so for that page a later hit on any other counts too.
 func (v *view) hitBehindRefusal(f Finding, bot int) site.Hit {
 	hit := v.latestHit(f.id, f.URL, bot)
 	if f.id == 0 || f.id != v.startPageOf(bot) || hit.KeptOut() {
@@ -180,8 +182,8 @@ var (
 	logsAbsent = say("The logs have no hit by these bots, so nothing was checked against them: %s.", "日志中没有以下爬虫的请求，因此未对它们做日志检查：%s。")
 )
 
-// uncheckedInLogs says what the logs leave open.
-func (v *view) uncheckedInLogs() (notes []lang.Text) {
+// uncheckedInLogs says what could not be checked against the logs.
+func (v *view) uncheckedInLogs() []lang.Text {
 	logs := v.logs
 	if logs == nil {
 		return nil
@@ -189,11 +191,7 @@ func (v *view) uncheckedInLogs() (notes []lang.Text) {
 	if !logs.Usable() {
 		return []lang.Text{describeLogProblem(logs)}
 	}
-	add := func(applies bool, phrase *lang.Phrase, args ...any) {
-		if applies {
-			notes = append(notes, phrase.With(args...))
-		}
-	}
+	var notes noteList
 	var absent, tooShort site.BotSet
 	claimed := 0
 	for bot, bots := range v.loggedBots(v.All) {
@@ -202,26 +200,26 @@ func (v *view) uncheckedInLogs() (notes []lang.Text) {
 			absent = absent.Or(bots)
 		}
 	}
-	for bot, bots := range v.searching {
+	for bot, bots := range v.visitingSearchBots {
 		if _, isShort := v.unvisited(bot); isShort {
 			tooShort = tooShort.Or(bots)
 		}
 	}
-	add(logs.Unread > 0, logsUnread, logs.Unread)
-	add(v.logsAreMostlyUnread(), logsPartial)
-	add(logs.IsStaleAt(v.Run.Started), logsStale, day(logs.To.Time().UTC()))
-	add(!absent.IsEmpty(), logsAbsent, v.fewNames(absent))
-	add(!tooShort.IsEmpty(), logsShort, v.fewNames(tooShort))
+	notes.addCount(logsUnread, logs.Unread)
+	notes.addIf(v.hasManyUnreadLines(), logsPartial)
+	notes.addIf(logs.IsStaleAt(v.Run.Started), logsStale, day(logs.To.Time().UTC()))
+	notes.addIf(!absent.IsEmpty(), logsAbsent, v.fewNames(absent))
+	notes.addIf(!tooShort.IsEmpty(), logsShort, v.fewNames(tooShort))
 	onlyLogged := 0
 	for id := range v.IDs() {
 		if v.isOnlyLogged(id) && !v.WasRequested(id) {
 			onlyLogged++
 		}
 	}
-	add(onlyLogged > 0, logsOnly, onlyLogged)
-	add(logs.Unjudged > 0, logsUnjudged, logs.Unjudged)
-	add(logs.BehindProxy, logsProxied)
-	add(claimed > 0 && !logs.BehindProxy, logsClaimed, claimed)
+	notes.addCount(logsOnly, onlyLogged)
+	notes.addCount(logsUnjudged, logs.Unjudged)
+	notes.addIf(logs.BehindProxy, logsProxied)
+	notes.addIf(claimed > 0 && !logs.BehindProxy, logsClaimed, claimed)
 	return notes
 }
 
@@ -239,7 +237,7 @@ var (
 )
 
 // logConditions says what the logs held.
-func (v *view) logConditions() (notes []lang.Text) {
+func (v *view) logConditions() (notes noteList) {
 	logs := v.logs
 	if !logs.Usable() {
 		return nil
@@ -251,17 +249,17 @@ func (v *view) logConditions() (notes []lang.Text) {
 		others = slices.DeleteFunc(others, func(b site.LoggedBot) bool { return b.Name == sums.Name })
 	}
 	read := logsRead.With(logs.Lines, logPeriod.With(minute(logs.From.Time()), minute(logs.To.Time())))
-	var leftOut lang.Text
-	for i, count := range []int{logs.OtherHosts, logs.Own, logs.Repeated, impostors} {
-		item := []*lang.Phrase{forOtherHosts, ownRequests, repeatedHits, impostorHits}[i].With(count)
-		if count > 0 && leftOut.IsZero() {
-			leftOut = item
-		} else if count > 0 {
-			leftOut = twoItems.With(leftOut, item)
+	var leftOut noteList
+	leftOut.addCount(forOtherHosts, logs.OtherHosts)
+	leftOut.addCount(ownRequests, logs.Own)
+	leftOut.addCount(repeatedHits, logs.Repeated)
+	leftOut.addCount(impostorHits, impostors)
+	if leftOut != nil {
+		items := leftOut[0]
+		for _, item := range leftOut[1:] {
+			items = twoItems.With(items, item)
 		}
-	}
-	if !leftOut.IsZero() {
-		read = logsLeftOut.With(read, leftOut)
+		read = logsLeftOut.With(read, items)
 	}
 	notes = append(notes, read)
 	const mostNamed = 8
@@ -272,12 +270,8 @@ func (v *view) logConditions() (notes []lang.Text) {
 			names = append(names, fmt.Sprintf("%s (%d)", other.Name, other.Claimed))
 		}
 	}
-	if names != nil {
-		notes = append(notes, logsOtherBots.With(strings.Join(names, ", ")))
-	}
-	if !v.cleared.IsEmpty() {
-		notes = append(notes, logsCleared.With(v.fewNames(v.cleared)))
-	}
+	notes.addIf(names != nil, logsOtherBots, strings.Join(names, ", "))
+	notes.addIf(!v.cleared.IsEmpty(), logsCleared, v.fewNames(v.cleared))
 	return notes
 }
 

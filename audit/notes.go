@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"botaudit/audit/lang"
+	"botaudit/audit/lint"
 	"botaudit/robots"
 	"botaudit/site"
 )
@@ -47,8 +48,21 @@ var (
 			Hint("`botaudit crawl` shows which URLs each line decides.", "`botaudit crawl` 可显示每一行影响的网址。")
 )
 
+// noteList collects the notes of a report.
+type noteList []lang.Text
+
+func (l *noteList) addIf(applies bool, phrase *lang.Phrase, args ...any) {
+	if applies {
+		*l = append(*l, phrase.With(args...))
+	}
+}
+
+// addCount adds a phrase whose one argument is a count, unless that is zero.
+func (l *noteList) addCount(phrase *lang.Phrase, count int) { l.addIf(count > 0, phrase, count) }
+
 // Unchecked says what the run did not check, and how to check it.
-func (a *Audit) Unchecked() (notes []lang.Text) {
+func (a *Audit) Unchecked() []lang.Text {
+	var notes noteList
 	if a.LintOnly {
 		for _, file := range a.Files {
 			if file.For.Overlaps(a.view.keptOut) {
@@ -57,46 +71,34 @@ func (a *Audit) Unchecked() (notes []lang.Text) {
 		}
 		return append(notes, lintOnly.With())
 	}
-	c := a.Coverage()
+	v, c := a.view, a.Coverage()
 	blocked := blockedUnchecked
 	if a.Settings.ProbeBlocked {
 		blocked = blockedSkipped
 	}
 	foreign := 0
-	for _, id := range a.view.Starts() {
-		if !a.InScope(a.URL(id)) && !a.view.isOld(id) && !a.Settings.Inspection {
+	for _, id := range v.Starts() {
+		if !a.InScope(a.URL(id)) && !v.isOld(id) && !a.Settings.Inspection {
 			foreign++
 		}
 	}
-	for _, counted := range []struct {
-		phrase *lang.Phrase
-		count  int
-	}{
-		{blocked, c.BlockedNotProbed}, {carriedOverPages, c.unchecked[carriedOver]}, {failedPages, c.unchecked[failed]},
-		{refusedPages, c.unchecked[refused]}, {unfetchedPages, c.unchecked[unfetched]},
-		{excludedPages, c.unchecked[excluded]}, {unfollowedPages, c.unchecked[unfollowed]},
-		{foreignStarts, foreign}, {underBlanket, a.view.countUnderBlanket()}, {shellPages, c.unchecked[appShell]}, {unrenderedPages, c.unchecked[notRendered]},
-	} {
-		if counted.count > 0 {
-			notes = append(notes, counted.phrase.With(counted.count))
-		}
-	}
-	notes = slices.Concat(notes, a.skippedByGuards(), a.unappliedHosting(), a.view.listNotes(), a.view.uncheckedInLogs())
-	if c.withheld != "" {
-		notes = append(notes, withheldSome.With(c.withheld))
-	}
-	if a.view.hasUnreadSitemap() {
-		notes = append(notes, unreadSitemaps.With())
-	}
-	if keptOut := a.view.keptOut; !keptOut.IsEmpty() && keptOut != a.AllBots() {
-		notes = append(notes, keptOutBots.With(strings.Join(a.BotNames(keptOut), ", ")))
-	}
-	if !c.borrowing.IsEmpty() {
-		notes = append(notes, sampledBots.With(c.borrowing.Len(), a.Settings.BotSample.URLs()))
-	}
-	if !a.Settings.Render && c.unchecked[appShell] == 0 && !a.view.Scripted.IsEmpty() {
-		notes = append(notes, rawOnly.With())
-	}
+	notes.addCount(blocked, c.BlockedNotProbed)
+	notes.addCount(carriedOverPages, c.unchecked[carriedOver])
+	notes.addCount(failedPages, c.unchecked[failed])
+	notes.addCount(refusedPages, c.unchecked[refused])
+	notes.addCount(unfetchedPages, c.unchecked[unfetched])
+	notes.addCount(excludedPages, c.unchecked[excluded])
+	notes.addCount(unfollowedPages, c.unchecked[unfollowed])
+	notes.addCount(foreignStarts, foreign)
+	notes.addCount(underBlanket, v.countUnderBlanket())
+	notes.addCount(shellPages, c.unchecked[appShell])
+	notes.addCount(unrenderedPages, c.unchecked[notRendered])
+	notes = slices.Concat(notes, a.skippedByGuards(), a.unappliedHosting(), v.listNotes(), v.uncheckedInLogs())
+	notes.addIf(c.withheld != "", withheldSome, c.withheld)
+	notes.addIf(v.hasUnreadSitemap(), unreadSitemaps)
+	notes.addIf(!v.keptOut.IsEmpty() && v.keptOut != v.All, keptOutBots, strings.Join(a.BotNames(v.keptOut), ", "))
+	notes.addIf(!c.borrowing.IsEmpty(), sampledBots, c.borrowing.Len(), a.Settings.BotSample.URLs())
+	notes.addIf(!a.Settings.Render && c.unchecked[appShell] == 0 && !v.Scripted.IsEmpty(), rawOnly)
 	return notes
 }
 
@@ -119,35 +121,32 @@ var (
 const maxPreferences = 5
 
 // Conditions says how the run was made, and what it assumes.
-func (a *Audit) Conditions() (notes []lang.Text) {
-	add := func(applies bool, phrase *lang.Phrase, args ...any) {
-		if applies {
-			notes = append(notes, phrase.With(args...))
-		}
-	}
+func (a *Audit) Conditions() []lang.Text {
+	var notes noteList
 	s := a.Settings
-	add(s.Draft != nil, usedDraft, fmt.Sprintf("%.6x", sha256.Sum256(s.Draft)))
-	add(len(s.MapHosts) > 0, usedStaging, strings.Join(s.MapHosts, ", "))
-	notes = slices.Concat(notes, a.hostingConditions(), a.view.logConditions())
+	notes.addIf(s.Draft != nil, usedDraft, fmt.Sprintf("%.6x", sha256.Sum256(s.Draft)))
+	notes.addIf(len(s.MapHosts) > 0, usedStaging, strings.Join(s.MapHosts, ", "))
+	notes.addIf(s.Folder != "", usedFolder, s.Folder)
+	notes = append(notes, a.view.logConditions()...)
 	hasBlanket := !a.AllBots().Where(func(bot int) bool { return a.view.Blankets(bot) != nil }).IsEmpty()
-	add(s.StagingNoindex != "" && !hasBlanket, noBlanket, string(s.StagingNoindex))
+	notes.addIf(s.StagingNoindex != "" && !hasBlanket, noBlanket, string(s.StagingNoindex))
 	for _, acceptance := range s.Accept {
-		add(hasExpired(acceptance, a.Started), lapsed, strings.TrimSpace(acceptance.ID+" "+acceptance.URL), day(acceptance.Expires))
+		notes.addIf(hasExpired(acceptance, a.Started), lapsed, strings.TrimSpace(acceptance.ID+" "+acceptance.URL), day(acceptance.Expires))
 	}
 	var preferences []string
 	for _, file := range a.Files {
-		add(file.Availability() == robots.Missing && !a.lacksRootRobots() && !file.Challenge && !file.For.Without(a.view.keptOut).IsEmpty(), noRobotsFile, file.Location, file.Detail)
-		first, last := file.cloudflareLines()
-		add(first != 0, cloudflarePart, first, last, file.Location)
+		notes.addIf(file.Availability() == robots.Missing && !a.lacksRootRobots() && !file.Challenge && !file.For.Without(a.view.keptOut).IsEmpty(), noRobotsFile, file.Location, file.Detail)
+		first, last := lint.CloudflareLines(file.File)
+		notes.addIf(first != 0, cloudflarePart, first, last, file.Location)
 		for _, line := range file.File.Lines {
 			if (strings.EqualFold(line.Name, "content-signal") || strings.EqualFold(line.Name, "content-usage")) && len(preferences) < maxPreferences {
 				preferences = append(preferences, line.Text)
 			}
 		}
 	}
-	add(preferences != nil, statedWishes, strings.Join(preferences, "; "))
-	add(s.UserAgent != "", ownAgent, s.UserAgent)
-	add(a.view.sharedRequests(), sharedFetch)
+	notes.addIf(preferences != nil, statedWishes, strings.Join(preferences, "; "))
+	notes.addIf(s.UserAgent != "", ownAgent, s.UserAgent)
+	notes.addIf(a.view.sharedRequests(), sharedFetch)
 	var bots []robots.Bot
 	for _, bot := range a.Bots {
 		bots = append(bots, bot.Bot)

@@ -27,7 +27,7 @@ var (
 // siteBlock is what to do about a rule that closes the whole site. All findings under the rule share it.
 type siteBlock struct {
 	*approach
-	edit *edit.Edit // another finding's, if that settles this one too
+	edit *edit.Edit // that of another finding, if it fixes this one too
 }
 
 // planSiteBlocks picks the advice for each rule that closes the whole site to a bot that should get in.
@@ -68,7 +68,7 @@ func (v *view) planSiteBlock(group *robots.Group, shutOut []*robots.Line, findin
 	return siteBlock{approach: enterSite}
 }
 
-// agentLines returns the User-agent lines of a group by which some bots come to obey it.
+// agentLines returns those of a group's User-agent lines that name some bots.
 func (v *view) agentLines(group *robots.Group, url string, bots site.BotSet) (lines []*robots.Line) {
 	for bot := range bots.All() {
 		name := v.RulesFor(url, bot).File.For(v.Run.Bots[bot].Bot).Name

@@ -88,8 +88,8 @@ func (s *Sources) add(url string, rank uint32) bool {
 	for at > 0 && (rank < s.ranks[at-1] || rank == s.ranks[at-1] && url < s.Sample[at-1]) {
 		at--
 	}
-	if at < MaxSources {
-		s.Sample = slices.Insert(s.Sample[:min(len(s.Sample), MaxSources-1)], at, url)
+	if at < maxSources {
+		s.Sample = slices.Insert(s.Sample[:min(len(s.Sample), maxSources-1)], at, url)
 		copy(s.ranks[at+1:], s.ranks[at:])
 		s.ranks[at] = rank
 	}

@@ -11,7 +11,7 @@ import (
 	"botaudit/site"
 )
 
-// view is all that a check may read: the crawl's facts, and where its links lead each bot. Nothing in it changes the crawl.
+// view is all that a check may read: the crawl's facts, and where its links lead each bot. It never changes the crawl.
 type view struct {
 	*graph.Access
 	intentionalBlocks
@@ -24,7 +24,7 @@ type view struct {
 	mustIndex, mustNotIndex weburl.Patterns
 
 	reach     *graph.Reach   // from a start URL or sitemap, by links that the bot follows
-	known     site.BotsByURL // a link, redirect or sitemap that the bot was served refers to it as a page
+	known     site.BotsByURL // the bot was served a link, redirect or sitemap that names it as a page
 	entries   site.BotsByURL // like known, but redirects do not count; a redirect chain starts at one of these
 	linked    site.BotsByURL // by a followable <a> on a page that the bot reads
 	listed    site.BotsByURL // in a sitemap that the bot reads
@@ -35,19 +35,19 @@ type view struct {
 	orphans               botsByID // reached only thanks to a sitemap
 	mentioned             botsByID // not reached, though a page that the bot visits refers to it
 	nofollowOnly          botsByID // linked, but only with nofollow
-	assets, images, leaks botsByID // by the bots that read a page that uses them
+	assets, images, leaks botsByID // for each such file, the bots that read a page that uses it
 	displayed             botsByID // the assets and images of pages that can appear in results
-	previewImages, feeds  botsByID // likewise, by those of the bots that fetch such files
+	previewImages, feeds  botsByID // like assets, but only the bots that fetch such files
 	blockedTargets        botsByID // blocked, and the canonical or alternate of a page that can appear in results
 	singledOut            botsByID // refused or failed, where a browser or another bot was served
 
-	// faultyCanonicals is worked out on first use, since it needs the outcome of every page.
+	// These three are worked out on first use, since they need the outcome of every page.
 	faultyCanonicals func() []faultyCanonical
-	faultyRedirects  func() []faultyRedirect // likewise
-	listGaps         listGaps
+	faultyRedirects  func() []faultyRedirect
+	blockedSpaces    func() map[ruleForBot]*blockedSpace
 
-	blockedSpaces func() map[ruleForBot]*blockedSpace // likewise
-	isStart       map[site.ID]bool                    // the start URL, and those of the user's list
+	listGaps listGaps
+	isStart  map[site.ID]bool // the start URL, and those of the user's list
 
 	keptOut site.BotSet // the server refused or failed their request for robots.txt or the start page
 	summary site.Summary
@@ -101,6 +101,7 @@ func (v *view) addEntry(id site.ID, bots site.BotSet) {
 	v.entries.Add(id, bots)
 }
 
+// trace follows each bot from the start URLs and then from the sitemaps, and notes what refers to each URL.
 func (v *view) trace() {
 	for _, id := range v.Starts() {
 		v.isStart[id] = true
@@ -138,7 +139,7 @@ func (v *view) trace() {
 func (v *view) noteLinks(id site.ID, answer graph.Answer) {
 	readers, stopped := v.readers(id), v.StoppedByNofollow(answer)
 	visitors, directives := v.visitors(id), v.Directives(answer.Properties)
-	// What a page looks like does not matter if it stays out of results, unless a script has to run to say so.
+	// The files of a noindex page do not matter, unless it takes a script to add that noindex.
 	listing := readers.Without(directives.Noindex.Without(directives.ScriptAdded))
 	for link := range v.Links(answer).All() {
 		seeing := v.Seeing(&answer, link)

@@ -51,7 +51,7 @@ func (a *Audit) LogProblem() lang.Text {
 	return lang.Text{}
 }
 
-// hitsAt returns nil without logs, and for a bot or a host that they cannot show.
+// hitsAt returns nil without logs, for a bot that sends another's name, and for a host that the logs do not cover.
 func (v *view) hitsAt(id site.ID, bot int) *URLHits {
 	if !v.logs.Usable() || v.loggedAs[bot] < 0 || !v.logsCover(id) {
 		return nil
@@ -118,15 +118,9 @@ func (c *VisitCounts) add(other VisitCounts) {
 }
 
 // Visits is where the bots' visits went, by the access logs.
-// Conditions and Unchecked already word its period and its counts of lines.
 type Visits struct {
-	From, To time.Time // the logs' first and last line, in UTC
-	Files    int
-	Lines    int
-	// Unread lines are of no known format, and OtherHosts are for other sites. Own are botaudit's own requests.
-	Unread, OtherHosts, Own int
-	BehindProxy             bool        // all addresses are a CDN's or a proxy's, so none was verified
-	Bots                    []BotVisits // most hits first, with the bots that never came
+	From, To time.Time   // the logs' first and last line, in UTC
+	Bots     []BotVisits // most hits first, with the bots that never came
 }
 
 // Period words the time that the logs cover.
@@ -147,13 +141,13 @@ type BotVisits struct {
 // SectionVisits is the hits in one folder at the top of the site. The busiest come first.
 type SectionVisits struct {
 	// Path is such as "/blog/", with the host in front if that is not the site's own. "/" has the pages that are in no folder.
-	// It is empty for the last row, if that adds up the sections after the first MaxSections; OtherSections labels it.
+	// It is empty for the last row, if that adds up the sections after the first maxSections; OtherSections labels it.
 	Path string
 	VisitCounts
 }
 
-// MaxSections is how many sections are named for each bot.
-const MaxSections = 20
+// maxSections is how many sections are named for each bot.
+const maxSections = 20
 
 // OtherSections labels the row that adds up the smaller sections.
 var OtherSections = say("other sections", "其他栏目")
@@ -164,10 +158,7 @@ func (a *Audit) Visits(bots site.BotSet) *Visits {
 	if !logs.Usable() {
 		return nil
 	}
-	visits := &Visits{
-		From: logs.From.Time().UTC(), To: logs.To.Time().UTC(), Files: logs.Files, Lines: logs.Lines,
-		Unread: logs.Unread, OtherHosts: logs.OtherHosts, Own: logs.Own, BehindProxy: logs.BehindProxy,
-	}
+	visits := &Visits{From: logs.From.Time().UTC(), To: logs.To.Time().UTC()}
 	for bot, sharing := range v.loggedBots(bots) {
 		sums := logs.Of(a.Bots[bot])
 		row := BotVisits{Name: sums.Name, Bots: sharing, Verified: sums.Verified, Claimed: sums.Claimed, Impostors: sums.Impostors, Sections: v.sectionsVisited(bot)}
@@ -194,32 +185,27 @@ func (v *view) sectionsVisited(bot int) []SectionVisits {
 	sections := slices.SortedFunc(maps.Values(byPath), func(x, y SectionVisits) int {
 		return cmp.Or(y.Total()-x.Total(), strings.Compare(x.Path, y.Path))
 	})
-	if len(sections) <= MaxSections {
+	if len(sections) <= maxSections {
 		return sections
 	}
 	var rest SectionVisits
-	for _, section := range sections[MaxSections:] {
+	for _, section := range sections[maxSections:] {
 		rest.add(section.VisitCounts)
 	}
-	return append(sections[:MaxSections], rest)
+	return append(sections[:maxSections], rest)
 }
 
-// sectionOf does not take the folder of a URL such as /about/ for a section, since it names a page.
+// sectionOf returns a URL's section, with its host in front if that is not the site's own.
 func sectionOf(url, home string) string {
-	path, _, _ := strings.Cut(weburl.Path(url), "?")
-	section := "/"
-	if folder, rest, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/"); rest != "" {
-		section = path[:len(folder)+2]
-	}
 	if weburl.Key(url) != weburl.Key(home) {
-		return weburl.Host(url) + section
+		return weburl.Host(url) + weburl.Section(url)
 	}
-	return section
+	return weburl.Section(url)
 }
 
 func (v *view) urlOf(hits *site.Hits) string { return cmp.Or(v.URL(hits.URL), hits.Address) }
 
-// kindOfServed sorts the hits that the server answered with content.
+// kindOfServed returns the kind of the hits on a URL that the server answered with content.
 func (v *view) kindOfServed(url string, id site.ID, bot int) VisitKind {
 	state := Unknown
 	if id != 0 {

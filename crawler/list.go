@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -18,7 +19,7 @@ type Redirect struct {
 	Gone bool   `json:"gone,omitempty"` // it was deleted on purpose
 }
 
-// readList gives the user's URLs their IDs. A resumed run keeps the list, or the map, that is not given again.
+// readList gives the user's URLs their IDs. A resumed run keeps its stored list or map, unless a new one is given.
 func (c *crawler) readList(crawl *site.Crawl) (list []site.ListEntry, err error) {
 	add := func(typed string) (id site.ID) {
 		if typed == "" || err != nil {
@@ -75,7 +76,7 @@ func (f *frontier) listedHosts(list []site.ListEntry, mayRequest func(url string
 }
 
 // followList takes the bots along the redirects of an inspection's URLs, and of a map's, to their end on whatever host.
-// The crawl has been to those that are in scope, unless a guard against traps held them back.
+// The crawl has fetched the hops that are in scope already, except those that it took for a crawl trap.
 func (c *crawler) followList(ctx context.Context, admitted site.BotSet) {
 	var hops []site.Arrival
 	var met site.BotsByURL
@@ -126,18 +127,24 @@ func (c *crawler) loadRobotsOf(ctx context.Context, hops []site.Arrival) {
 
 // loadRobotsAt asks several origins at once, since a list may name many that no longer answer.
 func (c *crawler) loadRobotsAt(ctx context.Context, origins map[string]site.BotSet) {
+	inParallel(c.options.Concurrency, maps.All(origins), func(origin string, bots site.BotSet) { c.loadRobots(ctx, origin, bots) })
+}
+
+// inParallel does some work for each item, for at most limit items at once, and waits for all of it.
+func inParallel[K, V any](limit int, items iter.Seq2[K, V], work func(K, V)) {
 	var group errgroup.Group
-	group.SetLimit(c.options.Concurrency)
-	for origin, bots := range origins {
+	group.SetLimit(limit)
+	for key, value := range items {
 		group.Go(func() error {
-			c.loadRobots(ctx, origin, bots)
+			work(key, value)
 			return nil
 		})
 	}
 	_ = group.Wait()
 }
 
-// visitListed is seed, also for a host that is out of scope. A host that may not be requested has no robots.txt, so no bot may fetch from it.
+// visitListed is like seed, but also queues a URL that is out of scope. For a host that may not be requested
+// no robots.txt has been loaded, so MayFetch keeps every bot from it.
 func (f *frontier) visitListed(hop site.Arrival) {
 	url := f.URL(hop.URL)
 	outside := hop.Bots.Without(f.CoveredFor(url)).And(f.MayFetch(hop.URL))

@@ -14,7 +14,7 @@ import (
 // maxLoggedPages is how many of the pages that only the logs name are requested, busiest first.
 const maxLoggedPages = 5000
 
-// followLogs records the bots' hits, and fetches the pages that they reveal. Like a previous run's pages, those lead no further.
+// followLogs records the bots' hits, and fetches the pages that they reveal. The links on those are not followed.
 func (c *crawler) followLogs(ctx context.Context, admitted site.BotSet) {
 	if c.options.Logs == nil {
 		return
@@ -34,7 +34,7 @@ func (c *crawler) followLogs(ctx context.Context, admitted site.BotSet) {
 	c.loadRobotsOf(ctx, pages)
 	c.shared.with(func(f *frontier) {
 		for _, page := range pages {
-			// Anyone can put a URL into a log, so the guard holds even without a login.
+			// Anyone can put a URL into a log, so actions are skipped even in a crawl without credentials.
 			if weburl.LooksLikeAction(f.URL(page.URL)) {
 				f.skip(page.URL, site.Action)
 			} else if ctx.Err() == nil {
@@ -57,7 +57,7 @@ func (f *frontier) loggedPages(admitted site.BotSet) (pages []site.Arrival) {
 	servesAnyURL := spot != nil && spot.Opening != nil && spot.Opening.HasContent()
 	for _, hits := range f.crawl.Logs.Hits {
 		url, last := f.URL(hits.URL), hits.Latest[0]
-		// A scanner takes a bot's name too, and to repeat its guesses could get the audit banned.
+		// Vulnerability scanners use bots' names too, and repeating their requests could get the audit banned.
 		isWorthAsking := last.Served() && (last.Verified || !servesAnyURL)
 		if hits.URL == 0 || !isWorthAsking || weburl.LooksLikeFile(url) || f.Excludes(url) {
 			continue

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"botaudit/internal/extract"
 	"botaudit/internal/graph"
 	"botaudit/internal/weburl"
@@ -81,14 +79,14 @@ func (c *crawler) loadRobots(ctx context.Context, url string, bots site.BotSet) 
 	}
 }
 
-// permission is the gate for a URL that is no page of the crawl.
+// permission gives robots.txt's verdict on a URL that is not a page of the crawl, such as a sitemap.
 func (c *crawler) permission(ctx context.Context, url string, bots site.BotSet) (p graph.Permission) {
 	c.loadRobots(ctx, url, bots)
 	c.shared.with(func(f *frontier) { p = f.Permission(url) })
 	return p
 }
 
-// recordRobots lets a resumed run keep the file that it had, if the server fails now. So do the bots.
+// recordRobots records the files. If the server fails now, a resumed run keeps the file that it had, as the real bots would.
 func (f *frontier) recordRobots(files []site.RobotsFile) {
 	for _, file := range files {
 		if file.Availability() == robots.Unreachable {
@@ -117,15 +115,7 @@ func (f *frontier) crawlDelay(origin string) (longest time.Duration, slowest sit
 // getRobotsForAll asks under each identity, and once as a browser if any was refused or failed.
 func (c *client) getRobotsForAll(ctx context.Context, origin string, identities []identity) (distinct []site.RobotsFile) {
 	files := make([]site.RobotsFile, len(identities))
-	var group errgroup.Group
-	group.SetLimit(c.options.Concurrency)
-	for i, as := range identities {
-		group.Go(func() error {
-			files[i] = c.getRobots(ctx, origin, as)
-			return nil
-		})
-	}
-	_ = group.Wait()
+	inParallel(c.options.Concurrency, slices.All(identities), func(i int, as identity) { files[i] = c.getRobots(ctx, origin, as) })
 	askBrowser := sync.OnceValue(func() site.RobotsFile { return c.getRobots(ctx, origin, browser) })
 	positions := map[site.RobotsFile]int{}
 	for i, file := range files {

@@ -61,7 +61,7 @@ func (c *crawler) newSitemapVersion(sitemap site.Sitemap, answer sitemapAnswer, 
 }
 
 // requestSitemap follows a sitemap's redirects through the robots.txt gate. The answer holds for at least one of
-// the identity's bots, and for the other holders too unless robots.txt treats them otherwise or the request fails.
+// the identity's bots. The other holders are sampled bots that share its request, unless robots.txt treats them otherwise or the request fails.
 func (c *crawler) requestSitemap(ctx context.Context, sitemap site.Sitemap, scope *graph.Scope, as identity, holders site.BotSet) sitemapAnswer {
 	url := sitemap.URL
 	for range maxRedirects + 1 {

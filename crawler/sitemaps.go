@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"botaudit/internal/weburl"
 	"botaudit/robots"
 	"botaudit/site"
@@ -21,7 +19,7 @@ const (
 // sitemapList is the sitemaps that each bot has been led to.
 type sitemapList struct {
 	met  map[string]site.BotSet
-	read map[string]site.BotSet // without a failure, before this traversal began
+	read map[string]site.BotSet // the bots that read it before the run was resumed
 }
 
 // crawlSitemaps reads the sitemaps while the pages are crawled, until both are exhausted.
@@ -104,20 +102,14 @@ func (l *sitemapList) unmet(sitemaps []site.Sitemap) (unmet []site.Sitemap) {
 // readSitemaps reads some sitemaps, seeds the crawl with their pages, and returns the sitemaps that they list.
 func (c *crawler) readSitemaps(ctx context.Context, level []site.Sitemap, list *sitemapList) []site.Sitemap {
 	children := make([][]site.Sitemap, len(level))
-	var group errgroup.Group
-	group.SetLimit(min(c.options.Concurrency, maxSitemapsAtOnce))
-	for i, sitemap := range level {
-		group.Go(func() error {
-			for _, version := range c.fetchSitemap(ctx, sitemap) {
-				if version.Problem == site.SitemapUnreachable {
-					version.For = version.For.Without(list.read[version.URL]) // a failure does not replace what was read
-				}
-				children[i] = append(children[i], c.recordSitemap(ctx, version)...)
+	inParallel(min(c.options.Concurrency, maxSitemapsAtOnce), slices.All(level), func(i int, sitemap site.Sitemap) {
+		for _, version := range c.fetchSitemap(ctx, sitemap) {
+			if version.Problem == site.SitemapUnreachable {
+				version.For = version.For.Without(list.read[version.URL]) // a failure does not replace what was read
 			}
-			return nil
-		})
-	}
-	_ = group.Wait()
+			children[i] = append(children[i], c.recordSitemap(ctx, version)...)
+		}
+	})
 	return slices.Concat(children...)
 }
 

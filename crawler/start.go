@@ -37,7 +37,7 @@ func (c *crawler) resolveStart(ctx context.Context, listed []site.ListEntry) (ad
 		f.askBrowser(f.takeFailures())
 	})
 	c.workers.Wait()
-	// The site's own origin goes first, since the guard against private addresses goes by it.
+	// The site's own origin goes first, since its address decides whether private addresses may be requested.
 	home := weburl.Origin(c.settings.Start)
 	c.loadRobots(ctx, home, origins[home])
 	c.loadRobotsAt(ctx, origins)

@@ -192,6 +192,3 @@ func (t Text) Equal(other Text) bool {
 		return a == b || nested && alsoNested && text.Equal(otherText)
 	})
 }
-
-// Is reports whether the text was made from the phrase.
-func (t Text) Is(p *Phrase) bool { return !t.IsZero() && t.phrase == p }

@@ -85,7 +85,7 @@ With --robots-file nothing is requested, and paths will do. It exits 1 if any UR
 	}, []string{"bot", "robots-file", "urls", "timeout"}, config.AccessFlags, config.ListFlags, []string{configFlag})
 }
 
-// normalizeAll puts a path on the origin of the first whole URL. With none, it stays a path.
+// normalizeAll normalises URLs in place. Paths are put on the origin of the first whole URL, or stay paths if there is none.
 func normalizeAll(typed []string, pathsWillDo bool) (urls []string, err error) {
 	if len(typed) == 0 {
 		return nil, errors.New("name the URLs to check, or give a list with --urls")

@@ -65,12 +65,12 @@ func (c *console) explainURL(ctx context.Context, settings config.Settings, opti
 				return err
 			}
 			// A request to the live site would not tell what staging or a folder has.
-			mustAnswer := runID != 0 || i == len(records)-1 && a.InScope(url) && (len(a.Settings.MapHosts) > 0 || a.Settings.Folder != "")
-			if a.Knows(url) || mustAnswer && a.InScope(url) {
+			mustNotFetch := runID != 0 || i == len(records)-1 && !a.Settings.IsLive()
+			if a.Knows(url) || mustNotFetch && a.InScope(url) {
 				explained = true
 				return report.ExplainURL(c.out, a, url, c.fitToTerminal(result.Exporter.Options))
 			}
-			if mustAnswer {
+			if runID != 0 {
 				return fmt.Errorf("run %d does not cover %s; leave out --run to fetch it", runID, url)
 			}
 			if a.InScope(url) && !strings.Contains(typed, "://") {
@@ -86,7 +86,8 @@ func (c *console) explainURL(ctx context.Context, settings config.Settings, opti
 	return c.explainLive(ctx, settings, options, typed)
 }
 
-// runsToExplain returns the run with that ID, or else the latest run and the latest crawl of a URL's site, or else the latest of all.
+// runsToExplain returns the runs to look in, in order. With an ID, it is that run. For a URL, it is its site's latest run
+// and, if that is an inspection, its latest crawl. For a path or an unknown site, it is the latest run of all.
 func runsToExplain(ctx context.Context, s *store.Store, id int64, typed string) ([]store.Record, error) {
 	var found []store.Record
 	if url, err := weburl.ParseTyped(typed); err == nil && id == 0 {
@@ -111,7 +112,7 @@ func runsToExplain(ctx context.Context, s *store.Store, id int64, typed string) 
 	return []store.Record{record}, err
 }
 
-// urlIn normalises a URL or path. One without a scheme takes that under which the run knows the site.
+// urlIn normalises a URL or path. If no scheme was typed, it takes the one under which the run knows the site.
 func urlIn(a *audit.Audit, typed string) (string, error) {
 	url, err := weburl.ResolveTyped(typed, a.Home())
 	if err != nil {

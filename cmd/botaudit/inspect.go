@@ -60,8 +60,9 @@ func (c *console) inspectSettings(cmd *cobra.Command, urls []string) (config.Set
 	if err := checkAreURLs(urls); err != nil {
 		return config.Settings{}, err
 	}
-	// The config's outputs hold the crawl's reports, and its lists give way to those that are asked for.
+	// The config's outputs hold the crawl's reports, which an inspection must not replace.
 	configured = configured.Without(slices.Concat(crawlOnlyFlags, []string{"output", "view", "logs"})...)
+	// URLs on the command line replace the config's lists.
 	if len(urls) > 0 || cmd.Flags().Changed("urls") || cmd.Flags().Changed("redirects") {
 		configured = configured.Without("urls", "redirects")
 	}
@@ -81,7 +82,7 @@ func (c *console) inspectSettings(cmd *cobra.Command, urls []string) (config.Set
 	return s.ForInspection(urls)
 }
 
-// isFolder takes a path from the root for a folder only if it has a home page, since /docs or /media may be meant as a URL.
+// isFolder reports whether an argument is a built folder. An absolute path must hold an index.html, since /media may be meant as a URL.
 func isFolder(path string) bool {
 	if strings.HasPrefix(path, "/") {
 		_, err := os.Stat(path + "/index.html")

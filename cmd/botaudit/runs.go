@@ -35,11 +35,11 @@ func runsCommand(c *console) *cobra.Command {
 		}
 		return c.withRunner(cmd.Context(), settings, store.OpenExisting, func(runner pipeline.Runner) error {
 			if *prune {
-				if err := c.prune(cmd, runner.Store, argument(args, 0)); err != nil {
+				if err := c.prune(cmd, runner, argument(args, 0)); err != nil {
 					return err
 				}
 			}
-			records, err := runsOf(cmd.Context(), runner.Store, argument(args, 0))
+			records, err := runner.RunsOf(cmd.Context(), argument(args, 0))
 			if err != nil {
 				return err
 			}
@@ -56,12 +56,6 @@ func runsCommand(c *console) *cobra.Command {
 	return c.addFlags(cmd, []string{"keep", "db", configFlag}, config.ListFlags)
 }
 
-func runsOf(ctx context.Context, s *store.Store, wanted string) ([]store.Record, error) {
-	records, err := s.Runs(ctx, "")
-	isWanted := pipeline.IsOf(wanted)
-	return slices.DeleteFunc(records, func(r store.Record) bool { return wanted != "" && !isWanted(r) }), err
-}
-
 // statusesOf lists the runs, and the sites that are on the database's queue.
 func statusesOf(ctx context.Context, settings config.Settings, records []store.Record, wanted string) ([]report.Status, error) {
 	location, err := settings.Database()
@@ -70,16 +64,16 @@ func statusesOf(ctx context.Context, settings config.Settings, records []store.R
 	}
 	statuses, err := fleet.Statuses(ctx, location, records)
 	isWanted := pipeline.IsOf(wanted)
-	return slices.DeleteFunc(statuses, func(s report.Status) bool { return wanted != "" && !isWanted(store.Record{Run: s.Run}) }), err
+	return slices.DeleteFunc(statuses, func(s report.Status) bool { return !isWanted(s.Run) }), err
 }
 
-func (c *console) prune(cmd *cobra.Command, s *store.Store, wanted string) error {
+func (c *console) prune(cmd *cobra.Command, runner pipeline.Runner, wanted string) error {
 	file, err := configFile(cmd)
 	if err != nil {
 		return err
 	}
 	ctx := cmd.Context()
-	records, err := runsOf(ctx, s, wanted)
+	records, err := runner.RunsOf(ctx, wanted)
 	if err != nil {
 		return err
 	}
@@ -98,14 +92,14 @@ func (c *console) prune(cmd *cobra.Command, s *store.Store, wanted string) error
 		if err != nil {
 			return err
 		}
-		release, err := s.Lock(ctx, name)
+		release, err := runner.Store.Lock(ctx, name)
 		if errors.Is(err, store.ErrBusy) {
 			c.notice(name + " is not pruned: " + err.Error())
 			continue
 		} else if err != nil {
 			return err
 		}
-		deleted, err := s.Prune(ctx, name, settings.Keep)
+		deleted, err := runner.Store.Prune(ctx, name, settings.Keep)
 		release()
 		if err != nil {
 			return err

@@ -61,16 +61,9 @@ func (c *console) load(s config.Settings) (config.Settings, error) {
 	return s, err
 }
 
-// firstWholeURL passes over paths. It is empty if there is nothing else.
-func firstWholeURL(lists ...[]string) string {
-	for _, list := range lists {
-		for _, typed := range list {
-			if !strings.HasPrefix(typed, "/") {
-				return typed
-			}
-		}
-	}
-	return ""
+// firstWholeURL returns the first entry that is not a path, or nothing.
+func firstWholeURL(typed []string) string {
+	return argument(typed, slices.IndexFunc(typed, func(text string) bool { return !strings.HasPrefix(text, "/") }))
 }
 
 // settings returns the loaded settings of a command that crawls nothing, with its output made ready.
@@ -85,7 +78,7 @@ func (c *console) settings(cmd *cobra.Command) (config.Settings, *pipeline.Expor
 		return loaded, nil, err
 	}
 	// Whether the config's credentials apply depends on the first URL, which may come from the list just read.
-	configured, _ = configured.CredentialsFor(firstWholeURL(cmd.Flags().Args(), loaded.URLs))
+	configured, _ = configured.CredentialsFor(cmp.Or(firstWholeURL(cmd.Flags().Args()), firstWholeURL(loaded.URLs)))
 	s, err := c.layeredToRead(cmd, configured)
 	if err != nil {
 		return s, nil, err
@@ -125,6 +118,7 @@ func (c *console) withRunner(ctx context.Context, settings config.Settings, open
 	return work(pipeline.Runner{Store: s, Notice: c.notice})
 }
 
+// argument returns the argument at a position, or nothing.
 func argument(args []string, position int) string {
 	if position < 0 || position >= len(args) {
 		return ""

@@ -23,7 +23,7 @@ type namedBot struct {
 
 type agent struct {
 	bot *namedBot // nil for a visitor
-	// mayBeOurs says that botaudit sends this very User-Agent.
+	// mayBeOurs says that botaudit sends exactly this User-Agent.
 	mayBeOurs bool
 }
 

@@ -21,8 +21,8 @@ type clients struct {
 type client struct {
 	addr    netip.Addr
 	isProxy bool // or no address at all
-	// Of its hits, others have a User-Agent that botaudit does not send.
-	hits, others int
+	// hits counts its requests in a bot's name. Of those, notOurs have a User-Agent that botaudit does not send.
+	hits, notOurs int
 	*traffic
 }
 
@@ -57,8 +57,8 @@ func networkOf(addr netip.Addr, bits4, bits6 int) netip.Prefix {
 	return network
 }
 
-// behind returns a request's own address, or none. X-Forwarded-For counts only from a proxy,
-// and from its end, since the client writes the start.
+// behind returns the address of the client behind any proxies, or none. X-Forwarded-For is trusted only
+// from a proxy, and is read from its end, since the client can forge the start.
 func (c *clients) behind(peer *client, forwarded []byte) netip.Addr {
 	if !peer.isProxy && !c.allProxies {
 		return peer.addr
@@ -73,7 +73,7 @@ func (c *clients) behind(peer *client, forwarded []byte) netip.Addr {
 	return netip.Addr{}
 }
 
-// sharesNetworks reports whether the bots come from where the visitors do, as they do behind a CDN.
+// sharesNetworks reports whether the logs show bots and visitors in the same networks, which means that the addresses are a CDN's.
 func (c *clients) sharesNetworks() bool {
 	const enoughVisitors = 100
 	var all, shared traffic
@@ -113,6 +113,7 @@ func ownTimeOf(started, finished time.Time) ownTime {
 
 func (t ownTime) includes(at site.Timestamp) bool { return t.from <= at && at <= t.to }
 
+// made reports whether a request came from one of botaudit's addresses, or from its network while it crawled.
 func (o *ownCrawls) made(at site.Timestamp, addr netip.Addr, peer *client) bool {
 	return o.addresses[cmp.Or(addr, peer.addr)] || slices.ContainsFunc(o.times, func(t ownTime) bool {
 		return t.includes(at) && (!t.near.IsValid() || !addr.IsValid() || t.near.Contains(addr))
@@ -126,7 +127,7 @@ type madeUp struct {
 	peer *client
 }
 
-// learn reports whether the request shows something that was not known.
+// learn takes the time and address of a crawl from its request for the made-up URL, and reports whether either is new.
 func (o *ownCrawls) learn(request madeUp) (isNews bool) {
 	isStored := false
 	for i := range o.times {
@@ -137,8 +138,9 @@ func (o *ownCrawls) learn(request madeUp) (isNews bool) {
 			}
 		}
 	}
-	// A proxy in front of the site would carry real bots too. A private address with hardly any is the auditor's own.
-	carriesBots := 50*request.peer.others > request.peer.hits
+	// Where only a proxy's or private address was logged, it is taken for botaudit's own if under 2% of its hits are
+	// from other bots. A proxy in front of the site would carry many more.
+	carriesBots := 50*request.peer.notOurs > request.peer.hits
 	if addr := cmp.Or(request.addr, request.peer.addr); addr.IsValid() && (request.addr.IsValid() || !carriesBots) {
 		isNews, o.addresses[addr] = isNews || !o.addresses[addr], true
 	}

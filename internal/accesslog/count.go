@@ -24,8 +24,8 @@ type counter struct {
 	agents    *agents
 	positions []int             // in the run, by namedBot.index; -1 for a bot that is not of the run
 	verifiers []*verifier       // by position in the run; made at the bot's first hit
-	origins   map[string]string // by the host in a line; without one it is the site's own
-	withPages map[string]bool   // origins
+	origins   map[string]string // by the host in a line; "" gives the site's own
+	withPages map[string]bool   // the origins on which the crawl found a page
 	rules     *robotsHistory
 	clients   clients
 	own       ownCrawls
@@ -55,7 +55,8 @@ func (s *Source) Count(ctx context.Context, crawl *site.Crawl, history History) 
 			c.own.times = append(c.own.times, ownTimeOf(run.Started, run.Finished))
 		}
 	}
-	// The logs are read again if a reading shows whose some addresses are. That keeps no line in memory.
+	// A reading may show that some addresses are a vendor's, a CDN's or botaudit's own, which changes how earlier lines count.
+	// The logs are then read again, so that no line has to be kept in memory.
 	for readings := 1; ; readings++ {
 		t, err := c.tally(ctx)
 		if err != nil {
@@ -71,7 +72,7 @@ func (s *Source) Count(ctx context.Context, crawl *site.Crawl, history History) 
 
 const maxReadings = 3
 
-// learnFrom reports whether another reading would count otherwise.
+// learnFrom finds out what a reading's addresses are, and reports whether another reading would give other counts.
 func (c *counter) learnFrom(ctx context.Context, t *tally) (again bool) {
 	verifiers := slices.DeleteFunc(slices.Clone(c.verifiers), func(v *verifier) bool { return v == nil || !v.canVerify() })
 	for _, v := range verifiers {
@@ -184,7 +185,8 @@ func (t *tally) add(ctx context.Context, e *entry, named agent) {
 		bot.days = map[site.Day]bool{}
 	}
 	bot.days[e.at.Day()] = true
-	// A server may log its first name, and http behind a proxy, whatever was asked for. Only a redirect shows that the bot used them.
+	// Whatever the bot asked for, a server may log its first server_name, and http if it is behind a proxy.
+	// So the scheme and a www twin without pages are believed only if the answer was a redirect.
 	isRedirect := e.status/100 == 3 && e.status != http.StatusNotModified
 	if isRedirect && string(scheme) == "http" {
 		origin = "http://" + weburl.Host(origin)
@@ -199,7 +201,7 @@ func (t *tally) urlOf(e *entry, origin string, target []byte) string {
 		t.base, t.baseOrigin = weburl.NewBase(origin+"/"), origin
 	}
 	t.href = t.href[:0]
-	if len(target) > 1 && (target[1] == '/' || target[1] <= ' ') { // alone, that could be read as a host
+	if len(target) > 1 && (target[1] == '/' || target[1] <= ' ') { // without the origin, //a/b would be read as the host a
 		t.href = append(t.href, origin...)
 	}
 	t.href = e.appendTarget(t.href, target)
@@ -234,7 +236,7 @@ func (t *tally) identify(ctx context.Context, e *entry, named agent, target []by
 		}
 	}
 	if !named.mayBeOurs {
-		peer.others++
+		peer.notOurs++
 	}
 	peer.hits++
 	peer.bots++
@@ -263,16 +265,16 @@ func (c *counter) originOf(host []byte) string {
 	return origin
 }
 
-// findOrigin heeds the port only if the site has one, since a server logs the port behind its proxy, or none.
+// findOrigin compares ports only if both the site and the line have one, since a server may log the port behind its proxy, or none.
 func (c *counter) findOrigin(logged string) string {
-	name, origins := weburl.Hostname(logged), c.access.Origins()
-	for _, origin := range origins {
+	name := weburl.Hostname(logged)
+	for _, origin := range c.access.Origins() {
 		eitherLacksPort := !hasPort(origin) || !hasPort(logged)
 		if c.access.InScope(origin) && (weburl.Host(origin) == weburl.Host(logged) || weburl.Hostname(origin) == name && eitherLacksPort) {
 			return origin
 		}
 	}
-	scheme, _, _ := strings.Cut(origins[0], ":")
+	scheme, _, _ := strings.Cut(c.access.Home(), ":")
 	if origin := scheme + "://" + name; c.access.InScope(origin) {
 		return origin
 	}

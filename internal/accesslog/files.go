@@ -51,7 +51,7 @@ type logFile struct {
 	firstHitAt site.Timestamp
 }
 
-// Prepare checks all but the logs themselves.
+// Prepare checks the format and the address files, without opening any log.
 func Prepare(options Options) (s *Source, err error) {
 	s = &Source{options: options, network: defaultNetwork(options.Proxy)}
 	formats := builtInFormats
@@ -108,8 +108,8 @@ func Open(ctx context.Context, options Options) (*Source, error) {
 
 const (
 	maxLineLength = 256 << 10
-	// patience is how many lines may be unreadable at the start of a file of a known format.
-	patience = 10_000
+	// maxUnreadAtStart is how many unreadable lines a file may begin with before it is refused.
+	maxUnreadAtStart = 10_000
 )
 
 // read hands each request of a file to take, for as long as that returns true.
@@ -124,11 +124,11 @@ func (s *Source) read(ctx context.Context, path string, take func(line []byte, e
 	defer func() { _ = file.Close() }()
 	lines, err := decode(file)
 	p, read := parser{templates: s.templates, latest: time.Now().Add(24 * time.Hour).Unix()}, 0
-	for err == nil && (read > 0 || unread < patience) {
+	for err == nil && (read > 0 || unread < maxUnreadAtStart) {
 		var line []byte
 		line, err = lines.ReadSlice('\n')
 		for errors.Is(err, bufio.ErrBufferFull) {
-			line = []byte("too long")
+			line = []byte("too long") // no format fits this, so it counts as unread
 			_, err = lines.ReadSlice('\n')
 		}
 		line = trim(line)

@@ -29,7 +29,7 @@ type robotsHistory struct {
 	parsed   map[string]*robots.File
 }
 
-// version is the rules that a bot had at each run from one time to another.
+// version is a bot's rules, which were the same in every run from first to last.
 type version struct {
 	*robots.Policy
 	first, last site.Timestamp
@@ -96,7 +96,7 @@ func (r *robotsHistory) add(run site.Run, files []site.RobotsFile) {
 // robotsCache is how long RFC 9309 lets a bot go by its copy of robots.txt.
 const robotsCache = site.Timestamp(24 * time.Hour / time.Second)
 
-// judge returns nil if the hit was allowed by a file that the bot may have had. Judged is false if no file is known.
+// judge returns nil if any file that the bot may have had in its cache allows the hit. Judged is false if no run saw the origin's file.
 func (r *robotsHistory) judge(url string, bot int, hit site.Hit) (blocked *site.BlockedHit, judged bool) {
 	path := weburl.Path(url)
 	var versions []version
@@ -131,12 +131,14 @@ func (r *robotsHistory) judge(url string, bot int, hit site.Hit) (blocked *site.
 // maxDays bounds the days that are carried from run to run.
 const maxDays = 120
 
-// addChanges adds what only previous runs can tell. It goes back no further than a run that has logs of its own, which has done the same.
+// addChanges adds what only previous runs can tell: which noindex tags and refusals are new. It stops at the first run
+// with logs of its own, which holds the same for the runs before it. Each run is loaded whole and then dropped,
+// since a baseline can share the crawl's memory only once the crawl has ended.
 func (h History) addChanges(ctx context.Context, logs *site.Logs, now *graph.Access) {
-	unseen := map[site.ID]site.BotSet{} // the noindex pages that were so in each run since
+	undated := map[site.ID]site.BotSet{} // the pages whose noindex the bots could see in every run looked at so far
 	for id := range now.IDsWith(func(p *site.Properties) bool { return len(p.Tags)+len(p.RenderedTags) > 0 }) {
 		if bots := visibleNoindex(now, id); !bots.IsEmpty() {
-			unseen[id] = bots
+			undated[id] = bots
 		}
 	}
 	since, isPrevious := site.TimestampOf(now.Run.Started), true
@@ -156,15 +158,15 @@ func (h History) addChanges(ctx context.Context, logs *site.Logs, now *graph.Acc
 			logs.NewlyRefused, isPrevious = newlyRefused(then, now), false
 		}
 		if run.Summary.UsableAsBaseline() {
-			addNewNoindex(logs, unseen, then, now, since)
+			addNewNoindex(logs, undated, then, now, since)
 			since = site.TimestampOf(run.Started)
 		}
 		if crawl.Logs.Usable() {
-			carry(logs, crawl, unseen, now)
+			carry(logs, crawl, undated, now)
 			break
 		}
-		// Without logs of that time, nothing says whether the bot came.
-		if since < logs.From || len(unseen) == 0 && run.Started.Before(now.Run.Started.Add(-7*24*time.Hour)) {
+		// Go back no further than the logs do. With no page left to date, look back only a week for a run with logs.
+		if since < logs.From || len(undated) == 0 && run.Started.Before(now.Run.Started.Add(-7*24*time.Hour)) {
 			break
 		}
 	}
@@ -181,17 +183,19 @@ func visibleNoindex(a *graph.Access, id site.ID) (bots site.BotSet) {
 	return bots
 }
 
-// addNewNoindex settles the pages that a previous run found blocked, or without their noindex. Since is when the run after it began.
-func addNewNoindex(logs *site.Logs, unseen map[site.ID]site.BotSet, then, now *graph.Access, since site.Timestamp) {
+// addNewNoindex moves from undated to logs.NewNoindex the pages that a previous run found blocked, or without their noindex.
+// Since is when the run after it began.
+func addNewNoindex(logs *site.Logs, undated map[site.ID]site.BotSet, then, now *graph.Access, since site.Timestamp) {
 	inNow := then.Run.SameBotsIn(now.Run)
-	for id, bots := range unseen {
+	for id, bots := range undated {
 		old := then.Find(now.URL(id))
 		if old == 0 {
 			continue
 		}
 		hadContent := then.BotsWhose(old, then.Allowed(old), func(a graph.Answer) bool { return a.HasContent() })
 		blocked, untagged := inNow(then.Blocked(old)).And(bots), inNow(hadContent.Without(visibleNoindex(then, old))).And(bots)
-		// A bot that fetched a page since it was last seen blocked has found it open.
+		// A hit on a page that was blocked shows that it was open by then, so any hit after that run counts.
+		// A new noindex is sure to have been there only from the run that first saw it.
 		for _, change := range []site.NewNoindex{
 			{Arrival: site.Arrival{URL: id, Bots: blocked}, Since: site.TimestampOf(then.Run.Started)},
 			{Arrival: site.Arrival{URL: id, Bots: untagged}, Since: since},
@@ -200,18 +204,18 @@ func addNewNoindex(logs *site.Logs, unseen map[site.ID]site.BotSet, then, now *g
 				logs.NewNoindex = append(logs.NewNoindex, change)
 			}
 		}
-		unseen[id] = bots.Without(blocked).Without(untagged)
+		undated[id] = bots.Without(blocked).Without(untagged)
 	}
-	maps.DeleteFunc(unseen, func(_ site.ID, bots site.BotSet) bool { return bots.IsEmpty() })
+	maps.DeleteFunc(undated, func(_ site.ID, bots site.BotSet) bool { return bots.IsEmpty() })
 }
 
 // carry keeps what a previous run's logs showed, for when those files have been rotated away.
-func carry(logs *site.Logs, previous *site.Crawl, unseen map[site.ID]site.BotSet, now *graph.Access) {
+func carry(logs *site.Logs, previous *site.Crawl, undated map[site.ID]site.BotSet, now *graph.Access) {
 	old, inNow := previous.Logs, previous.SameBotsIn(now.Run)
 	for _, change := range old.NewNoindex {
 		waiting := change.Bots.Where(func(bot int) bool { return !old.CameSince(change.URL, previous.LoggedAs(bot), change.Since) })
 		change.URL = now.Find(previous.URL(change.URL))
-		change.Bots = inNow(waiting).And(unseen[change.URL])
+		change.Bots = inNow(waiting).And(undated[change.URL])
 		if !change.Bots.IsEmpty() && old.To+robotsCache >= logs.From {
 			logs.NewNoindex = append(logs.NewNoindex, change)
 		}

@@ -9,7 +9,7 @@ import (
 	"botaudit/site"
 )
 
-// hitTable counts hits by URL and bot. Its look-ups mostly wait for memory, so it works beside the reading of the lines.
+// hitTable counts hits by URL and bot. It has a goroutine of its own, since its look-ups mostly miss the CPU's cache.
 type hitTable struct {
 	pending []request
 	batches chan []request
@@ -20,8 +20,8 @@ type hitTable struct {
 	rules     *robotsHistory
 	masker    masker
 	hits      packed.List[site.Hits]
-	links     []hitsLink // beside hits
-	firstHits []uint32   // by the ID of a URL, and after those by the number of an address
+	links     []hitsLink // one for each of hits
+	firstHits []uint32   // the first record of each URL: by ID, and after the IDs by the masker's number
 	unjudged  int
 }
 

@@ -76,7 +76,7 @@ func (p *parser) parseAs(t *template, line []byte) bool {
 	e := &p.entry
 	*e = entry{escapedTwice: t.escapedTwice}
 	rest, ok := t.split(line, e)
-	// With a host in front, a format without one finds the host and the address in one field.
+	// If a line has a host in front and the format has none, the address field gets both. That is no fit.
 	if address := e.fields[fieldAddress]; !ok || bytes.IndexByte(address, ' ') >= 0 && bytes.IndexByte(address, ',') < 0 {
 		return false
 	}

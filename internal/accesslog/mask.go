@@ -9,8 +9,8 @@ import (
 	"botaudit/robots"
 )
 
-// masker numbers the URLs that the crawl did not meet. No page of the site shows them, so they may be
-// some visitor's own, or be made up without end. What could be either is replaced with *.
+// masker numbers the URLs that the crawl did not meet. No page of the site links to them, so they may be
+// a visitor's private URLs, or endless in number. The parts that look like either are replaced with *.
 type masker struct {
 	addresses packed.Table
 	masked    map[string]uint32 // the URLs whose path is not kept as it is
@@ -22,7 +22,7 @@ func (m *masker) number(url string, purpose robots.Purpose) uint32 {
 	// These bots go wherever a person pastes a link or opens a page.
 	followsVisitors := purpose == robots.AIUser || purpose == robots.Preview || purpose == robots.Ads
 	if followsVisitors && weburl.Path(url) != "/robots.txt" || len(url) > maxKeptLength {
-		return m.add(section(url))
+		return m.add(maskBelowSection(url))
 	}
 	url = maskQuery(url)
 	if number := m.addresses.Find(url); number != 0 {
@@ -32,7 +32,7 @@ func (m *masker) number(url string, purpose robots.Purpose) uint32 {
 		return number
 	}
 	if m.addresses.Len() > maxCached {
-		return m.add(section(url))
+		return m.add(maskBelowSection(url))
 	}
 	address := maskPath(url)
 	number := m.add(address)
@@ -42,7 +42,7 @@ func (m *masker) number(url string, purpose robots.Purpose) uint32 {
 	return number
 }
 
-// add also bounds the number of sections.
+// add numbers an address. Once there are too many even of masked ones, it keeps only the origin.
 func (m *masker) add(address string) uint32 {
 	if m.addresses.Len() > maxCached+maxCached/10 && m.addresses.Find(address) == 0 {
 		address = weburl.Origin(address) + "/*"
@@ -68,7 +68,7 @@ func maskQuery(url string) string {
 func maskPath(url string) string {
 	bare, _, _ := strings.Cut(url, "?")
 	if weburl.LooksLikeAction(bare) {
-		return section(url)
+		return maskBelowSection(url)
 	}
 	kept := len(weburl.Origin(url)) + 1
 	for segment := range strings.SplitSeq(bare[kept:], "/") {
@@ -119,11 +119,12 @@ func mayBePersonal(segment string) bool {
 
 var oddEscapes = map[string]bool{"00": true, "22": true, "25": true, "3C": true, "40": true, "5C": true, "7B": true}
 
-// section keeps only a URL's first folder.
-func section(url string) string {
-	bare, _, _ := strings.Cut(weburl.Path(url), "?")
-	if folder, rest, _ := strings.Cut(bare[1:], "/"); rest != "" && len(folder) < 50 && !mayBePersonal(folder) {
-		return weburl.Origin(url) + "/" + folder + "/*"
+// maskBelowSection keeps only a URL's first folder, unless that may be personal too.
+func maskBelowSection(url string) string {
+	const longestName = 49
+	section := weburl.Section(url)
+	if name := strings.Trim(section, "/"); len(name) > longestName || mayBePersonal(name) {
+		section = "/"
 	}
-	return weburl.Origin(url) + "/*"
+	return weburl.Origin(url) + section + "*"
 }

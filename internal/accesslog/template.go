@@ -22,7 +22,7 @@ type template struct {
 type part struct {
 	field  field
 	end    []byte
-	spaces int // that the value has, although a space ends it
+	spaces int // inside the value, if a space also ends it, as with an unquoted $request
 }
 
 var (

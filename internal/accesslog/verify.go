@@ -219,7 +219,7 @@ func (v *verifier) lookUp(ctx context.Context, resolver *net.Resolver) bool {
 		})
 	}
 	_ = group.Wait()
-	// A resolver that is cut off may say "no such name" to everything.
+	// A resolver without a network may say "no such name" to everything, which must not make impostors of all.
 	resolverWorks := slices.Contains(answers, verified) || slices.Contains(answers, impostor)
 	for i, t := range answers {
 		switch {

@@ -104,8 +104,8 @@ func (r fileReader) decodeLayout(data []byte) (tables layout[acceptEntry], err e
 	if err != nil {
 		return tables, err
 	}
-	// The library's path of a key omits inline tables. So the keys inside an
-	// acceptance are found as those that a layout with untyped entries does not list.
+	// The library does not say whether a key is inside an inline [[accept]] table. So the file is decoded again
+	// with acceptances that take any key, and the keys that are then no longer listed are inside one.
 	outsideAccept, err := decodeListingOthers(data, new(layout[tomlTable]))
 	if err != nil {
 		return tables, err

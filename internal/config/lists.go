@@ -72,7 +72,7 @@ func (s Settings) ForInspection(urls []string) (Settings, error) {
 		s.URL, _, _ = strings.Cut(s.MapHosts[0], "=")
 	}
 	if s.URL == "" {
-		s.URL = s.ListedOrigin()
+		s.URL = s.listedOrigin()
 	}
 	if s.URL == "" {
 		return s, errors.New("these are paths, so name their site with --base-url https://example.com")
@@ -92,8 +92,8 @@ func (s Settings) ForInspection(urls []string) (Settings, error) {
 	return s, nil
 }
 
-// ListedOrigin returns the commonest origin of the listed and old URLs or, if those are all paths, of the map's targets.
-func (s Settings) ListedOrigin() (commonest string) {
+// listedOrigin returns the commonest origin of the listed and old URLs or, if those are all paths, of the map's targets.
+func (s Settings) listedOrigin() (commonest string) {
 	counts, known := map[string]int{}, ""
 	count := func(typed string) {
 		if known == "" || !strings.HasPrefix(typed, known) {
@@ -120,7 +120,7 @@ func (s Settings) ListedOrigin() (commonest string) {
 	return commonest
 }
 
-// originOf ends in a slash. It is empty for a path, or for what is no URL.
+// originOf returns a URL's origin with a final slash. It is empty for a path or an invalid URL.
 func originOf(typed string) string {
 	if typed == "" || strings.HasPrefix(typed, "/") {
 		return ""

@@ -77,29 +77,39 @@ func (s Settings) tlsConfig() (*tls.Config, error) {
 	return config, nil
 }
 
-func (s Settings) credentials() (http.Header, error) {
-	header := http.Header{}
-	pair := s.login
-	if pair == "" && s.BasicAuth != "" {
-		var err error
-		pair, err = Reveal("basic-auth", s.BasicAuth)
-		if err != nil {
-			return nil, err
-		}
-		if !strings.Contains(pair, ":") {
-			return nil, errors.New("basic-auth: write it as user:password")
-		}
+// userAndPassword returns the pair for basic authentication, or nothing. One from the start URL wins.
+func (s Settings) userAndPassword() (string, error) {
+	if s.login != "" || s.BasicAuth == "" {
+		return s.login, nil
 	}
+	pair, err := lookUp("basic-auth", s.BasicAuth)
+	if err != nil {
+		return "", err
+	}
+	user, password, found := strings.Cut(pair, ":")
+	if !found {
+		return "", errors.New("basic-auth: write it as user:password")
+	}
+	password, err = lookUp("basic-auth", password)
+	return user + ":" + password, err
+}
+
+func (s Settings) credentials() (http.Header, error) {
+	pair, err := s.userAndPassword()
+	if err != nil {
+		return nil, err
+	}
+	header := http.Header{}
 	if pair != "" {
 		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(pair)))
 	}
-	lines, err := revealLines("header", s.Headers)
+	lines, err := revealLines("header", s.Headers, lookUp)
 	if err != nil {
 		return nil, err
 	}
 	for _, line := range lines {
 		name, value, found := strings.Cut(line, ":")
-		value, err := Reveal("header", strings.TrimSpace(value))
+		value, err := revealParts("header", strings.TrimSpace(value))
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +122,7 @@ func (s Settings) credentials() (http.Header, error) {
 			header.Add(name, value)
 		}
 	}
-	cookies, err := revealLines("cookie", s.Cookies)
+	cookies, err := revealLines("cookie", s.Cookies, revealCookies)
 	if err != nil || len(cookies) == 0 {
 		return header, err
 	}

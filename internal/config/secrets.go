@@ -21,21 +21,13 @@ func IsReference(value string) bool {
 	return strings.HasPrefix(value, fromEnvironment) || strings.HasPrefix(value, fromFile)
 }
 
-// Reveal returns a setting's value, with the references in it looked up. For header, that is the text after the name.
+// Reveal returns the value of a setting that holds a URL or one secret, looked up if it is a reference.
 func Reveal(setting, value string) (string, error) {
-	if setting == "header" && !IsReference(value) {
-		return revealParts(setting, value)
-	}
 	value, err := lookUp(setting, value)
-	switch {
-	case err != nil:
-		return "", err
-	case setting == "basic-auth":
-		return revealParts(setting, value)
-	case setting != "header" && referenceAsURLPassword.MatchString(value):
+	if referenceAsURLPassword.MatchString(value) {
 		return "", fmt.Errorf("%s: env: and file: are not looked up inside a URL; put the whole URL in the variable or file", setting)
 	}
-	return value, nil
+	return value, err
 }
 
 // lookUp returns what a reference names, and any other value as it is.
@@ -90,16 +82,19 @@ func (s setting) isPlainSecret(value string) bool {
 	case s.Name == "header":
 		_, rest, _ := strings.Cut(value, ":")
 		return !isOnlyNamed(s.Name, strings.TrimSpace(rest))
-	case s.Name == "cookie" || s.Name == "basic-auth":
+	case s.Name == "cookie":
 		return !isOnlyNamed(s.Name, value)
+	case s.Name == "basic-auth":
+		_, password, _ := strings.Cut(value, ":")
+		return !IsReference(password)
 	}
 	return s.has(isSecret)
 }
 
 var credentialFlags = []string{"basic-auth", "header", "cookie"}
 
-// CredentialsFor returns a config's settings for use on a URL. Credentials that stand beside
-// the url of another origin are withheld. Under map-host they stay, since only staging gets them.
+// CredentialsFor returns a config's settings for use on a URL. If the config's own url is on another origin,
+// its credentials are withheld. With map-host they stay, since only the staging origins are sent them.
 func (s Settings) CredentialsFor(typed string) (_ Settings, withheld bool) {
 	target, err := weburl.ParseTyped(typed)
 	if err != nil || !s.Has("url") || len(s.MapHosts) > 0 || !slices.ContainsFunc(credentialFlags, s.Has) {
@@ -111,23 +106,7 @@ func (s Settings) CredentialsFor(typed string) (_ Settings, withheld bool) {
 	return s.Without(credentialFlags...), true
 }
 
-// revealLines lets one variable or file hold several values, a line each.
-func revealLines(setting string, values []string) (lines []string, err error) {
-	for _, value := range values {
-		reveal := lookUp
-		if setting == "cookie" {
-			reveal = revealCookies
-		}
-		value, err := reveal(setting, value)
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, strings.FieldsFunc(value, func(r rune) bool { return r == '\r' || r == '\n' })...)
-	}
-	return lines, nil
-}
-
-// takeSecrets keeps the secrets in the queries of some settings' URLs, which are about to lose them.
+// takeSecrets remembers the secret query parameters of some settings' URLs, before crawler.Prepare removes them.
 func (s *Settings) takeSecrets(from site.Settings) {
 	for _, secret := range crawler.SecretsIn(from) {
 		if !slices.Contains(s.urlSecrets, secret) {

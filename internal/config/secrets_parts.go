@@ -20,14 +20,8 @@ var (
 // part is a piece of a credential: text that is sent as it is, and then a reference, if there is one.
 type part struct{ text, reference string }
 
-// splitCredential finds the references in user:REF, in Scheme REF and in name=REF; name=REF.
+// splitCredential finds the references in "Scheme REF" and in "name=REF; name=REF".
 func splitCredential(setting, value string) ([]part, error) {
-	if setting == "basic-auth" {
-		if user, password, _ := strings.Cut(value, ":"); IsReference(password) {
-			return []part{{user + ":", password}}, nil
-		}
-		return []part{{text: value}}, nil
-	}
 	if match := afterScheme.FindStringSubmatch(value); match != nil && setting == "header" {
 		return []part{{match[1], match[2]}}, nil
 	}
@@ -47,7 +41,11 @@ func splitCredential(setting, value string) ([]part, error) {
 	return parts, nil
 }
 
+// revealParts looks up the references in a cookie, or in the value of a header.
 func revealParts(setting, value string) (string, error) {
+	if IsReference(value) {
+		return lookUp(setting, value)
+	}
 	parts, err := splitCredential(setting, value)
 	if err != nil {
 		return "", err
@@ -65,14 +63,23 @@ func revealParts(setting, value string) (string, error) {
 
 // revealCookies follows no reference in saved cookies: the site wrote those, and could name any file.
 func revealCookies(setting, value string) (string, error) {
-	if !IsReference(value) {
-		return revealParts(setting, value)
-	}
-	cookies, err := lookUp(setting, value)
-	if anyReference.MatchString(cookies) {
+	cookies, err := revealParts(setting, value)
+	if IsReference(value) && anyReference.MatchString(cookies) {
 		return "", fmt.Errorf("%s: %s holds another env: or file:, which is not looked up there; give that cookie by itself, as name=env:NAME", setting, value)
 	}
 	return cookies, err
+}
+
+// revealLines lets one variable or file hold several values, a line each.
+func revealLines(setting string, values []string, reveal func(setting, value string) (string, error)) (lines []string, err error) {
+	for _, value := range values {
+		value, err := reveal(setting, value)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, strings.FieldsFunc(value, func(r rune) bool { return r == '\r' || r == '\n' })...)
+	}
+	return lines, nil
 }
 
 // isOnlyNamed reports whether a credential holds nothing but references and the names before them.

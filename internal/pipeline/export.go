@@ -92,30 +92,26 @@ func PrepareExporter(s config.Settings, run site.Run) (*Exporter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e, e.prepare(run)
-}
-
-func (e *Exporter) prepare(run site.Run) (err error) {
 	if e.logo != "" {
 		e.Logo, err = config.ReadLogo(e.logo)
 		if err != nil {
-			return fmt.Errorf("logo: %w", err)
+			return nil, fmt.Errorf("logo: %w", err)
 		}
 	}
 	for i, path := range e.Paths(run) {
 		if path != e.outputs[i].path {
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-				return fmt.Errorf("cannot write %s: %w", path, err)
+				return nil, fmt.Errorf("cannot write %s: %w", path, err)
 			}
 		}
 		file, err := createPending(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		file.discard()
 		e.outputs[i].path = path
 	}
-	return nil
+	return e, nil
 }
 
 // WriteFiles writes the files, after PrepareExporter, and returns their paths. One that fails does not stop the rest.

@@ -14,6 +14,7 @@ import (
 	"botaudit/internal/store"
 	"botaudit/internal/weburl"
 	"botaudit/report"
+	"botaudit/site"
 )
 
 const trendLength = 30
@@ -76,16 +77,15 @@ func (r Runner) Find(ctx context.Context, wanted string) (store.Record, error) {
 	if id, err := strconv.ParseInt(wanted, 10, 64); wanted == "" || err == nil && id > 0 {
 		return r.Store.Run(ctx, id)
 	}
-	records, err := r.Store.Runs(ctx, "")
+	records, err := r.RunsOf(ctx, wanted)
 	if err != nil {
 		return store.Record{}, err
 	}
-	isWanted := IsOf(wanted)
-	isCrawl := func(record store.Record) bool { return isWanted(record) && !record.Settings.Inspection }
-	for _, test := range []func(store.Record) bool{isCrawl, isWanted} {
-		if record, found := store.Newest(records, test); found {
-			return record, nil
-		}
+	if crawl, found := store.Newest(records, isCrawl); found {
+		return crawl, nil
+	}
+	if len(records) > 0 {
+		return records[0], nil
 	}
 	wanted = weburl.WithoutSecrets(wanted)
 	if start, err := weburl.ParseTyped(wanted); err == nil && config.HasLogin(wanted) {
@@ -97,24 +97,32 @@ func (r Runner) Find(ctx context.Context, wanted string) (store.Record, error) {
 // FindCrawl is Find, except that the newest run of all is never an inspection.
 func (r Runner) FindCrawl(ctx context.Context, wanted string) (store.Record, error) {
 	record, err := r.Find(ctx, wanted)
-	if err != nil || wanted != "" || !record.Settings.Inspection {
+	if err != nil || wanted != "" || isCrawl(record) {
 		return record, err
 	}
 	records, err := r.Store.Runs(ctx, "")
-	if err != nil {
-		return record, err
+	record, found := store.Newest(records, isCrawl)
+	if err == nil && !found {
+		err = fmt.Errorf("%w is a crawl; run `botaudit crawl URL` first", store.ErrNoRuns)
 	}
-	record, found := store.Newest(records, func(record store.Record) bool { return !record.Settings.Inspection })
-	if !found {
-		return record, fmt.Errorf("%w is a crawl; run `botaudit crawl URL` first", store.ErrNoRuns)
-	}
-	return record, nil
+	return record, err
 }
 
-// IsOf tests whether a run is of a site given by name or start URL.
-func IsOf(wanted string) func(store.Record) bool {
+func isCrawl(record store.Record) bool { return !record.Settings.Inspection }
+
+// RunsOf returns the runs for which IsOf holds, newest first.
+func (r Runner) RunsOf(ctx context.Context, wanted string) ([]store.Record, error) {
+	records, err := r.Store.Runs(ctx, "")
+	isWanted := IsOf(wanted)
+	return slices.DeleteFunc(records, func(record store.Record) bool { return !isWanted(record.Run) }), err
+}
+
+// IsOf tests whether a run is of a site given by name or start URL. With none given, every run passes.
+func IsOf(wanted string) func(site.Run) bool {
 	start, _ := weburl.ParseTyped(weburl.WithoutSecrets(wanted))
-	return func(r store.Record) bool { return r.Settings.Name == wanted || r.Settings.Start == start }
+	return func(run site.Run) bool {
+		return wanted == "" || run.Settings.Name == wanted || run.Settings.Start == start
+	}
 }
 
 // Rejudge audits a stored run again, under the draft, patterns and acceptances in the loaded settings.

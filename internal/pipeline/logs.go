@@ -29,9 +29,10 @@ func (r Runner) countLogs(ctx context.Context, crawl *site.Crawl, s config.Setti
 	if err != nil {
 		return nil, err
 	}
-	history, kind := accesslog.History{Store: r.Store}, crawl.Settings
-	for _, kind.Inspection = range []bool{false, true} {
-		records, err := r.Store.Runs(ctx, kind.Site())
+	history, settings := accesslog.History{Store: r.Store}, crawl.Settings
+	for _, inspections := range []bool{false, true} { // they are stored under two names, and both show in the logs
+		settings.Inspection = inspections
+		records, err := r.Store.Runs(ctx, settings.Site())
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +46,8 @@ func (r Runner) countLogs(ctx context.Context, crawl *site.Crawl, s config.Setti
 	return source.Count(ctx, crawl, history)
 }
 
-// logsOrProblem is for a crawl, which stands without its logs. A night does not use stale ones, since it is to tell what is new.
+// logsOrProblem turns an error into the logs' Problem, since a crawl is still worth reporting without them.
+// For a night, stale logs are a problem too, since they cannot show what has changed.
 func (r Runner) logsOrProblem(ctx context.Context, crawl *site.Crawl, s config.Settings) *site.Logs {
 	logs, err := r.countLogs(ctx, crawl, s)
 	switch {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,4 +45,17 @@ func (f *pendingFile) commit() error {
 func (f *pendingFile) discard() {
 	_ = f.Close()
 	_ = os.Remove(f.Name())
+}
+
+// WriteFile replaces a file only once the new text is whole on disk, so a failure leaves the old one.
+func WriteFile(path, text string) error {
+	file, err := createPending(path)
+	if err != nil {
+		return err
+	}
+	defer file.discard()
+	if _, err := io.WriteString(file, text); err != nil {
+		return err
+	}
+	return file.commit()
 }

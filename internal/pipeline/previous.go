@@ -20,8 +20,8 @@ func (r Runner) baselineFor(id int64, records []store.Record) (store.Record, boo
 	})
 }
 
-// previousRunFor returns the run whose pages are rechecked and carried over. Pages that it lacks are not
-// carried any further, so a full one is preferred to a newer one that was narrow or cut short.
+// previousRunFor returns the run whose pages are rechecked and carried over. A page that it lacks is
+// forgotten, so a run that covers this one's scope is preferred to a newer one that was narrow or cut short.
 // What staging or a built folder answered is no evidence about the live site.
 func previousRunFor(run site.Run, records []store.Record) (store.Record, bool) {
 	for _, fits := range []func(store.Record) bool{

@@ -29,7 +29,7 @@ type Runner struct {
 	AskToProbe func(ctx context.Context, blocked int) bool
 	// IdempotencyKey, if set, names a piece of work that may be tried again; a retry goes on with the same run.
 	IdempotencyKey string
-	// Nightly takes the baseline from announced runs only.
+	// Nightly takes the baseline only from previous nights, which are the runs that have been announced.
 	Nightly bool
 }
 
@@ -55,7 +55,7 @@ func AnyFails(findings []*audit.Finding, gate audit.Severity) bool {
 	return slices.ContainsFunc(findings, func(f *audit.Finding) bool { return f.Fails(gate) })
 }
 
-// ErrCutShort marks a failure after the crawl began, as against bad input.
+// ErrCutShort marks a failure after the crawl began, as opposed to bad input.
 var ErrCutShort = errors.New("the audit is incomplete")
 
 func saveFailure(err error) error {

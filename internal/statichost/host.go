@@ -74,11 +74,11 @@ const (
 	vercelFile    = "vercel.json"
 )
 
-// ErrProxied is for a URL that a rule passes to another server or to a function.
-var ErrProxied = errors.New(site.ErrorProxied)
+// errProxied is for a URL that a rule passes to another server or to a function.
+var errProxied = errors.New(site.ErrorProxied)
 
-// ErrOutsideFolder is for a URL that is not under the base URL, where the host may have other content.
-var ErrOutsideFolder = errors.New(site.ErrorOutsideFolder)
+// errOutsideFolder is for a URL that is not under the base URL, where the host may have other content.
+var errOutsideFolder = errors.New(site.ErrorOutsideFolder)
 
 // New reads the rules of a folder that is published at a normalised URL ending in "/".
 func New(files fs.FS, project Project, baseURL string) (*Host, error) {
@@ -155,7 +155,7 @@ func affectsAudit(changes []headerChange) bool {
 	return slices.ContainsFunc(changes, func(c headerChange) bool { return slices.Contains(auditedHeaders, http.CanonicalHeaderKey(c.name)) })
 }
 
-// Answer says what the host sends for a URL. The only errors are ErrProxied and ErrOutsideFolder.
+// Answer says what the host sends for a URL. An error has the text site.ErrorProxied or site.ErrorOutsideFolder.
 func (h *Host) Answer(r Request) (Answer, error) {
 	if r.Path+"/" == h.prefix {
 		return redirect(http.StatusMovedPermanently, h.prefix, r), nil
@@ -174,7 +174,7 @@ func (h *Host) Answer(r Request) (Answer, error) {
 		return redirect(http.StatusMovedPermanently, r.Path+"/", r), nil
 	case route == nil:
 	case route.proxied:
-		return Answer{}, ErrProxied
+		return Answer{}, errProxied
 	case isRedirect(route.status):
 		return redirect(route.status, to, r), nil
 	default:
@@ -188,14 +188,14 @@ func (h *Host) Answer(r Request) (Answer, error) {
 	return answer, nil
 }
 
-// answerOutside is for a URL that is not under the base. If it is one of the folder's own without the base path, it gets a 404:
-// that is the usual mistake of a site that is published below the root. So does /robots.txt, or nothing could be crawled.
+// answerOutside answers a URL that is not under the base. A URL of the folder that lacks only the base path gets a 404, since that is
+// the usual mistake of a site that is published below the root. /robots.txt gets one too, since a failure there would stop the crawl.
 func (h *Host) answerOutside(path string) (Answer, error) {
 	file, _ := h.fileAt(h.prefix + strings.TrimPrefix(path, "/"))
 	if path == "/robots.txt" || file != "" && path != "/" {
 		return Answer{Status: http.StatusNotFound, Header: http.Header{}}, nil
 	}
-	return Answer{}, ErrOutsideFolder
+	return Answer{}, errOutsideFolder
 }
 
 func isRedirect(status int) bool { return status/100 == 3 }

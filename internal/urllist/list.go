@@ -11,7 +11,7 @@ import (
 // maxReservedEntries keeps a file of blank lines from reserving gigabytes.
 const maxReservedEntries = 1 << 21
 
-// cellBoundary is a separator where a URL would hardly have one: after a slash
+// cellBoundary matches a separator in a place where a URL would hardly have one: after a slash
 // (but not in /;jsessionid), before another URL, or at the end.
 var cellBoundary = regexp.MustCompile(`/[,;|][^a-z]|[,;|] ?("|/|https?://|$)`)
 

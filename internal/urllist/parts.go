@@ -68,7 +68,7 @@ func (p part) rank() int {
 	return mentionsURL
 }
 
-// readParts reads the one part that lists URLs. Names are translated and often mangled, so it goes by the content.
+// readParts reads the one part that lists URLs. It chooses by content, since the parts' names are translated and often badly encoded.
 func (k Kind) readParts(parts []part) ([]Entry, error) {
 	var chosen, others []part
 	best := mentionsURL

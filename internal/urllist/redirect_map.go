@@ -81,7 +81,7 @@ func mapColumns(text string, shape layout) (columns, error) {
 	return columns{olds[0], news[0], noColumn}, nil
 }
 
-// namedColumns returns the columns whose header matches name and not opposite. Those that hold URLs come before one such as "Old title".
+// namedColumns returns the columns whose header matches name and not opposite. If any of them holds URLs, others such as "Old title" are left out.
 // A column without any URL counts if its name says "URL" or the table has only two, so that its values get an error and are not ignored.
 func namedColumns(shape layout, filled []int, name, opposite *regexp.Regexp) []int {
 	var withURLs, without []int

@@ -55,7 +55,7 @@ func cutScheme(value string) (rest string, found bool) {
 	return value, false
 }
 
-// isBareHost is wary of names without a path, since about.html is not a host.
+// isBareHost reports whether text without a scheme is a host. Without a path or port it needs a real suffix, since about.html is not a host.
 func isBareHost(authority string, hasPath bool) bool {
 	host, port, hasPort := strings.Cut(authority, ":")
 	if hasPort && (port == "" || strings.Trim(port, "0123456789") != "") || strings.Contains(host, "@") {

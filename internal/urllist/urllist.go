@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxBytes is the size of the largest input that Read takes.
-const MaxBytes = 1 << 30
+// maxInputBytes is the size of the largest input that Read takes.
+const maxInputBytes = 1 << 30
 
 var (
 	errNoURLs = errors.New(`found no URL: give one a line, as https://example.com/page or /page, or a CSV export with a column named "URL"`)
@@ -42,7 +42,7 @@ const (
 // Read returns the URLs of a text file, a zip of CSV files or a workbook, in input order and with duplicates.
 // A value in a URL's place that is no URL is an error, and so is input without any URL.
 func Read(r io.Reader, kind Kind) ([]Entry, error) {
-	data, err := readAtMost(r, MaxBytes)
+	data, err := readAtMost(r, maxInputBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func anySpelling(text string) string {
 	return expression.String()
 }
 
-// quote takes any bytes. In an expression, U+FFFD matches a byte that is not UTF-8.
+// quote is regexp.QuoteMeta for text that may not be UTF-8. Each invalid byte becomes U+FFFD, which matches it.
 func quote(text string) string { return regexp.QuoteMeta(string([]rune(text))) }
 
 // Scrub takes each secret's parameter out of the URLs in a text, and masks its value anywhere else.
