@@ -31,7 +31,8 @@ func checkCommand(c *console) *cobra.Command {
 		Use:   "check [URL...]",
 		Short: "Give the robots.txt verdict for URLs, without crawling",
 		Long: `Give the robots.txt verdict for each URL and bot, in input order, with its group, rule and line.
-With --robots-file nothing is requested, and paths will do. It exits 1 if any URL is blocked.`,
+With --robots-file nothing is requested, and you may give paths in place of URLs.
+It exits 1 if any URL is blocked, and 3 if a robots.txt could not be read.`,
 		Example: `  botaudit check https://example.com/private/a --bot googlebot,gptbot
   botaudit check --robots-file robots.txt --urls export.csv -o verdicts.csv`,
 		Args: arguments(0, math.MaxInt),

@@ -14,7 +14,7 @@ func diffCommand(c *console) *cobra.Command {
 		Use:   "diff [[PREVIOUS] RUN]",
 		Short: "Show what is new, fixed or not rechecked since a previous run",
 		Long: `Compare the latest run with its baseline, or two runs named by number. The baseline is
-the site's newest run before it that is usable as one: a run that failed or was interrupted is not.
+the site's previous run, leaving out any that failed or was interrupted.
 A URL or finding that the baseline did not see is compared with its last known state.
 One argument names the later run, or its site. It exits 1 on new findings at or above --fail-on.`,
 		Example: "  botaudit diff\n  botaudit diff example.com --format markdown\n  botaudit diff 12 15 -o changes.csv",

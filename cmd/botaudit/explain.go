@@ -21,7 +21,7 @@ func explainCommand(c *console) *cobra.Command {
 		Use:   "explain URL|FINDING-ID",
 		Short: "Say why a URL can or cannot be indexed, or what a finding means",
 		Long: `From the latest stored run of its site, show a URL's group, winning and losing rules,
-directives with their sources, and the way to it from the start page. A path means the latest run's site.
+directives with their sources, and the way to it from the start page. A path is taken to be on the latest run's site.
 
 A URL that no stored run knows is fetched, as by inspect, and nothing is stored. That is not done
 with --run, or if the site's latest crawl was of staging or a folder.`,

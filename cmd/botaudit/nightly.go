@@ -22,8 +22,8 @@ func nightlyCommand(c *console) *cobra.Command {
 		Short: "Audit every site of a config file, export, and alert on change",
 		Long: `For each [[site]] of a TOML file: crawl, compare with the last night that is usable as a baseline,
 write the reports, send an alert if something changed, and prune.
-Keys are the flags of crawl and of this command, with url.
-It ends with a row for each site, and exits 3 if a site was not audited whole or an alert was not delivered.
+The file's keys are url, and the names of the flags of crawl and of this command.
+It ends with a row for each site, and exits 3 if a site's audit is incomplete or an alert was not delivered.
 With --enqueue, it only puts the sites on a queue in PostgreSQL, for botaudit worker to take.`,
 		Example: "  botaudit nightly --config sites.toml\n  botaudit nightly --config sites.toml --db postgres://db.example/botaudit --enqueue",
 		Args:    arguments(0, 0),

@@ -70,7 +70,7 @@ func newRoot(c *console) *cobra.Command {
 the page's robots meta tags and X-Robots-Tag headers second, and reports where they clash.
 
 Exit codes: 0 done; 1 findings at or above --fail-on; 2 bad usage or input;
-3 the audit is incomplete. 3 beats 1.`,
+3 the audit is incomplete, whatever it found.`,
 		Example: `  botaudit demo
   botaudit crawl https://example.com --probe-blocked -o audit.csv
   botaudit explain https://example.com/some/page`,
