@@ -47,7 +47,9 @@ func runsCommand(c *console) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(statuses) == 0 {
+			if len(statuses) == 0 && len(args) > 0 {
+				c.notice("no runs are stored for that site; `botaudit runs` lists every site's")
+			} else if len(statuses) == 0 {
 				c.notice("no runs are stored")
 			}
 			return c.publish(e, report.OfRuns(statuses, e.Options))

@@ -175,27 +175,40 @@ func notComparable(id int64) error {
 
 // CompareWith compares a result with a named run or, with none named, its baseline.
 func (r Runner) CompareWith(ctx context.Context, result *Result, wanted string) error {
-	a := result.Audit
-	if a.Settings.Inspection {
-		return notComparable(a.ID)
-	}
-	if wanted != "" {
-		previous, err := r.Find(ctx, wanted)
-		if err == nil && previous.Settings.Inspection {
-			return notComparable(previous.ID)
-		}
-		if err == nil {
-			result.History.Diff, err = r.compare(ctx, previous, result)
-		}
-		return err
-	}
-	records, err := r.Store.Runs(ctx, a.Settings.Site())
+	changes, err := r.changesSince(ctx, result, wanted)
 	if err != nil {
 		return err
 	}
-	result.History.Diff, err = r.compareWithBaseline(ctx, result, records)
-	if err == nil && result.History.Diff == nil {
-		return fmt.Errorf("%w of %s before run %d is usable as a baseline, so there is nothing to compare with yet", store.ErrNoRuns, a.Settings.Site(), a.ID)
+	// Only the bots that both runs have are compared, so with none the diff would be empty whatever had changed.
+	if before, after := changes.Before, changes.After; before.SameBotsIn(after.Run)(before.AllBots()).IsEmpty() {
+		return fmt.Errorf("runs %d and %d have no bot in common, so there is nothing to compare; name two runs, which `botaudit runs` lists", before.ID, after.ID)
 	}
-	return err
+	result.History.Diff = changes
+	return nil
+}
+
+func (r Runner) changesSince(ctx context.Context, result *Result, wanted string) (*diff.Diff, error) {
+	a := result.Audit
+	if a.Settings.Inspection {
+		return nil, notComparable(a.ID)
+	}
+	if wanted != "" {
+		previous, err := r.Find(ctx, wanted)
+		if err != nil {
+			return nil, err
+		}
+		if previous.Settings.Inspection {
+			return nil, notComparable(previous.ID)
+		}
+		return r.compare(ctx, previous, result)
+	}
+	records, err := r.Store.Runs(ctx, a.Settings.Site())
+	if err != nil {
+		return nil, err
+	}
+	changes, err := r.compareWithBaseline(ctx, result, records)
+	if err == nil && changes == nil {
+		err = fmt.Errorf("%w of %s before run %d is usable as a baseline, so there is nothing to compare with yet", store.ErrNoRuns, a.Settings.Site(), a.ID)
+	}
+	return changes, err
 }
