@@ -68,7 +68,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // checksum covers all of an answer that readContent looks at.
 func checksum(got response) uint32 {
 	sum := crc32.Checksum(got.body, castagnoli)
-	for _, name := range []string{"Content-Type", "X-Robots-Tag", "Link", "Refresh"} {
+	for _, name := range []string{"Content-Type", "X-Robots-Tag", "Link", "Refresh", "Retry-After"} {
 		for _, value := range got.header[name] {
 			sum = crc32.Update(sum, castagnoli, []byte(name+value))
 		}
@@ -122,5 +122,8 @@ func (c *crawler) readContent(ctx context.Context, work *workspace, r pageReques
 		templates := c.spot.templates
 		templates.Long = templates.Long || r.isLong
 		page.Fingerprint, page.Template, page.Appearance = html.Fingerprint(), html.Template(r.url, templates), html.Appearance()
+		if r.isLong {
+			page.Appearance = html.StartAppearance(r.url, got.header)
+		}
 	}
 }

@@ -26,7 +26,7 @@ type Appearance uint8
 // The appearances.
 const (
 	Ordinary        Appearance = iota
-	Brief                      // a few sentences at most
+	Brief                      // a few sentences at most; of a start page, that it may be a notice
 	Empty                      // no text, link, image or script
 	SaysNotFound               // little more than "page not found"
 	SaysUnavailable            // little more than "back soon" or "access denied"
