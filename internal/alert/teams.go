@@ -24,6 +24,7 @@ type adaptiveCard struct {
 
 type teamsAttachment struct {
 	ContentType string       `json:"contentType"`
+	ContentURL  *string      `json:"contentUrl"` // always null, as in Microsoft's example
 	Content     adaptiveCard `json:"content"`
 }
 
@@ -45,5 +46,5 @@ func composeTeams(d draft) (post, error) {
 	return jsonPost(struct {
 		Type        string            `json:"type"`
 		Attachments []teamsAttachment `json:"attachments"`
-	}{"message", []teamsAttachment{{"application/vnd.microsoft.card.adaptive", card}}})
+	}{"message", []teamsAttachment{{"application/vnd.microsoft.card.adaptive", nil, card}}})
 }

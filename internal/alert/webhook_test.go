@@ -91,7 +91,7 @@ func TestSiteTextInCardsAndCodeBlocks(t *testing.T) {
 	}{
 		GoogleChat: {200, "", fmt.Sprintf(`{"text":%q}`, fenced)},
 		Discord:    {200, "true", fmt.Sprintf(`{"content":%q,"allowed_mentions":{"parse":[]}}`, fenced)},
-		Teams: {202, "", `{"type":"message","attachments":[{"contentType":"application/vnd.microsoft.card.adaptive","content":{
+		Teams: {202, "", `{"type":"message","attachments":[{"contentType":"application/vnd.microsoft.card.adaptive","contentUrl":null,"content":{
 			"$schema":"http://adaptivecards.io/schemas/adaptive-card.json","type":"AdaptiveCard","version":"1.2","body":[
 			{"type":"RichTextBlock","inlines":[{"type":"TextRun","text":"T","weight":"Bolder"}]},
 			{"type":"RichTextBlock","spacing":"None","inlines":[{"type":"TextRun","text":"U"}]},
