@@ -27,6 +27,11 @@ var (
 	filtersMultiply = say("Links combine the filters %s into more and more URLs. The audit stopped following them, and an unknown number lie behind.",
 		"链接把筛选条件 %s 组合成越来越多的网址。审计已停止跟踪，其后还有多少网址无从得知。")
 	sessionsRepeat = say("Links give the same pages new session ids in %s. Each page was checked under one id.", "链接通过 %s 为相同的网页不断分配新的会话 ID。每个网页只按一个 ID 检查。")
+	valuesNeverEnd = say("Links give the parameter %s new values without end. The audit stopped following them, and an unknown number of URLs lie behind.",
+		"链接不断为参数 %s 生成新的取值，没有尽头。审计已停止跟踪，其后还有多少网址无从得知。")
+	// No pattern tells page 2 from page 2,000, so the rule is named, but it is no edit for `fix` to make.
+	endOrBlock = say("Stop linking past the last real page, and answer 404 there. This rule closes the space too, but it also blocks the real pages with that parameter, and hides what only they link to.\n%s",
+		"请不要链接到最后一个真实网页之后，并对其后的网址返回 404。下面的规则也能关闭该空间，但会同时屏蔽带有该参数的真实网页，只有它们才链接到的网页也将无法被发现。\n%s")
 	// A Disallow would hide every page whose links all carry an id.
 	useCookies = say("Keep the session id in a cookie, and leave it out of links.", "请把会话 ID 保存在 Cookie 中，不要写入链接。")
 )
@@ -40,6 +45,13 @@ func crawlTrap(p *pass) {
 		case hasID && name == names:
 			f.URL, f.Evidence = bare, p.URL(f.id) // the id is another each night
 			f.message, f.fix = sessionsRepeat.With(names), useCookies.With()
+		case trap.isSeries:
+			f.URL, f.subject = p.firstAddress(trap), names // a calendar is left at another date each night
+			f.message, f.Evidence = valuesNeverEnd.With(names), p.URL(f.id)
+			if rules := p.parameterRules(trap); rules != nil {
+				f.Evidence = "Disallow: " + strings.Join(rules, "  Disallow: ")
+				f.fix = endOrBlock.With("Disallow: " + strings.Join(rules, "\nDisallow: "))
+			}
 		case names != "":
 			f.message, f.Evidence = filtersMultiply.With(names), names
 			if rules := p.closingRules(trap); rules != nil {

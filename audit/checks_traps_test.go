@@ -3,6 +3,7 @@ package audit_test
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -101,4 +102,23 @@ func TestARenderedPagesSkippedActionsAreNamed(t *testing.T) {
 	assert.Empty(t, append(f.Requests("/api/logout"), f.Requests("/p/3/delete")...))
 	assert.Contains(t, english(a.Unchecked()), "were not requested: "+f.URL+"/api/logout, "+f.URL+"/p/3/delete")
 	assert.Equal(t, 2, a.Coverage().URLs)
+}
+
+func TestAnEndlessParameterIsNamedWithARuleButNoEdit(t *testing.T) {
+	t.Parallel()
+	list := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		n, _ := strconv.Atoi(r.FormValue("page"))
+		sitetest.SamePage("", fmt.Sprint("Page ", n, sitetest.Links(fmt.Sprint("?page=", n+1)))).ServeHTTP(w, r)
+	})
+	f := serve(t, routes{"/robots.txt": text(""), "/sitemap.xml": status(404), "/": linking("/news"), "*": list})
+	a := f.audit()
+	assert.Empty(t, a.Summary.Reasons())
+	assert.Equal(t, []string{"crawl-trap /news"}, found(a, "crawl-trap"))
+	trap := first(t, a, "crawl-trap")
+	assert.Contains(t, trap.Message(lang.English), "the parameter page")
+	assert.Contains(t, trap.Fix(lang.English), "\nDisallow: /news?page=")
+	assert.Nil(t, trap.Edit)
+
+	f.Change(routes{"/sitemap.xml": sitemap("/news?page=2")})
+	assert.NotContains(t, first(t, f.audit(), "crawl-trap").Fix(lang.English), "Disallow:")
 }

@@ -15,6 +15,7 @@ type endlessSpace struct {
 	example    site.ID
 	bots       site.BotSet
 	parameters []string // that multiply, if that is the cause
+	isSeries   bool     // its one parameter has values without end
 }
 
 // stoppedAt returns the bots that a trap guard kept from a URL.
@@ -34,10 +35,12 @@ func (v *view) findTraps() (traps []*endlessSpace) {
 			stopped = append(stopped, id)
 		}
 	}
-	recorded, parameters := v.trapParameters(), map[site.ID][]string{}
+	recorded, parameters, inSeries := v.trapParameters(), map[site.ID][]string{}, map[site.ID]bool{}
 	for _, id := range stopped {
 		if names := parametersOf(v.URL(id), recorded); names != nil {
 			parameters[id] = names
+		} else if names := v.endlessParameter(v.URL(id)); names != nil {
+			parameters[id], inSeries[id] = names, true
 		} else {
 			keys[id] = formOf(v.URL(id))
 		}
@@ -47,7 +50,7 @@ func (v *view) findTraps() (traps []*endlessSpace) {
 		key := cmp.Or(strings.Join(parameters[id], "&"), joined.root(keys[id]))
 		trap := byKey[key]
 		if trap == nil {
-			trap = &endlessSpace{example: id, parameters: parameters[id]}
+			trap = &endlessSpace{example: id, parameters: parameters[id], isSeries: inSeries[id]}
 			byKey[key], traps = trap, append(traps, trap)
 		}
 		trap.urls, trap.bots = append(trap.urls, id), trap.bots.Or(v.stoppedAt(id))
@@ -58,9 +61,25 @@ func (v *view) findTraps() (traps []*endlessSpace) {
 	return traps
 }
 
-// trapParameters returns each recorded trap's parameters. Traps that share one are the same trap, as different bots met it.
+// endlessParameter returns the name of a URL's parameter that was found to have no end, or nil.
+func (v *view) endlessParameter(url string) []string {
+	for _, trap := range v.Traps() {
+		if !trap.IsEndlessParameter() {
+			continue
+		}
+		if _, found := weburl.FindParameter(url, trap.Parameters[0]); found {
+			return trap.Parameters
+		}
+	}
+	return nil
+}
+
+// trapParameters returns the parameters of each recorded filter or session id. Traps that share one are the same trap, as different bots met it.
 func (v *view) trapParameters() (sets [][]string) {
 	for _, trap := range v.Traps() {
+		if trap.IsEndlessParameter() {
+			continue
+		}
 		names := slices.Clone(trap.Parameters)
 		var others [][]string
 		for _, set := range sets {
@@ -91,6 +110,13 @@ func parametersOf(url string, sets [][]string) (best []string) {
 		}
 	}
 	return best
+}
+
+// firstAddress returns the first in alphabetical order of a trap's URLs, without its query.
+func (v *view) firstAddress(trap *endlessSpace) string {
+	first := slices.MinFunc(trap.urls, func(a, b site.ID) int { return strings.Compare(v.URL(a), v.URL(b)) })
+	address, _, _ := strings.Cut(v.URL(first), "?")
+	return address
 }
 
 // formOf is the same for URLs that differ only in their query, their numbers, or what follows a folder that repeats.

@@ -79,6 +79,25 @@ func (v *view) closingRules(trap *endlessSpace) []string {
 	return slices.Sorted(maps.Keys(rules))
 }
 
+// parameterRules returns Disallow patterns for the URLs with an endless parameter, or nil if a sitemap lists one of those.
+func (v *view) parameterRules(trap *endlessSpace) (rules []string) {
+	prefix, mark := v.filterPrefix(trap), weburl.Mark(trap.parameters[0])
+	for _, rule := range []string{prefix + mark, prefix + "*&" + mark} {
+		pattern := robots.NewPattern(rule)
+		matches := func(id site.ID) bool { return pattern.Match(weburl.Path(v.URL(id))) }
+		if !slices.ContainsFunc(trap.urls, matches) {
+			continue
+		}
+		for id := range v.IDs() {
+			if !v.listed.Get(id).IsEmpty() && matches(id) {
+				return nil
+			}
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
 // combinationRules returns patterns that match a path for combining facets, the widest first.
 func combinationRules(prefix, path string, facets []weburl.Facet) (rules []string) {
 	if len(facets) == 0 {

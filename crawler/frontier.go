@@ -139,7 +139,7 @@ func (f *frontier) follow(from task) {
 		if finite {
 			f.traps.hold(link)
 		} else {
-			f.skip(next.id, site.Trapped)
+			f.stopAt(link)
 		}
 	})
 }

@@ -47,13 +47,14 @@ type trapGuard struct {
 	suspects  []suspect
 	sessions  sessionGuard
 	filters   []*filterGuard
+	series    map[seriesKey]*urlSeries
 }
 
 func newTrapGuard(year int, bots site.BotSet) *trapGuard {
 	edge := func(last, step int) [2]string { return [2]string{strconv.Itoa(last), strconv.Itoa(last + step)} }
 	return &trapGuard{
 		edgeYears: [2][2]string{edge(year+yearsAhead, 1), edge(year-yearsBack, -1)},
-		sessions:  newSessionGuard(), filters: []*filterGuard{{bots: bots}},
+		sessions:  newSessionGuard(), filters: []*filterGuard{{bots: bots}}, series: map[seriesKey]*urlSeries{},
 	}
 }
 
@@ -83,9 +84,18 @@ func (f *frontier) isSuspect(s suspect) bool {
 	if limit := f.Run.Settings.MaxDepth; limit >= 0 && int(s.depth) > limit {
 		return false // it will not be requested anyway
 	}
-	url := f.URL(s.id)
+	source, url := f.URL(s.source), f.URL(s.id)
 	_, _, hasSessionID := weburl.CutSessionID(url)
-	return hasSessionID || s.outgrowsChain() || mayBeFilter(f.URL(s.source), url)
+	_, inSeries := seriesParameter(source, url)
+	return hasSessionID || inSeries || s.outgrowsChain() || mayBeFilter(source, url)
+}
+
+// stopAt ends the crawl at a link into an endless space, and names the parameter that the link changes, if there is one.
+func (f *frontier) stopAt(s suspect) {
+	f.skip(s.id, site.Trapped)
+	if parameter, found := weburl.ChangedParameter(f.URL(s.source), f.URL(s.id)); found {
+		f.recordTrap(site.EndlessParameter(s.id, parameter.Name))
+	}
 }
 
 // isHeldAlready saves weighing a link again: each page of a filter repeats the links of the others.
@@ -160,20 +170,18 @@ func (c *crawler) judgeSuspects(ctx context.Context) (due bool) {
 	for _, test := range tests {
 		c.testSession(ctx, test)
 	}
-	endless := map[site.ID]bool{}
-	for _, s := range suspects {
-		if s.outgrowsChain() {
-			endless[s.id] = !c.chainEnds(ctx, s)
-		}
+	endless := make([]bool, len(suspects))
+	for i, verdict := range c.judgeSeries(ctx, suspects) {
+		endless[i] = verdict == endlessFiller || verdict == notShownEndless && suspects[i].outgrowsChain() && !c.chainEnds(ctx, suspects[i])
 	}
 	if ctx.Err() != nil {
 		return false
 	}
 	var passed []task
 	c.shared.with(func(f *frontier) {
-		for _, s := range suspects {
-			if endless[s.id] {
-				f.skip(s.id, site.Trapped)
+		for i, s := range suspects {
+			if endless[i] {
+				f.stopAt(s)
 			} else if t := f.withoutRepeatedSession(s.task); !t.bots.IsEmpty() {
 				passed = append(passed, t)
 			}
@@ -189,12 +197,17 @@ func (c *crawler) judgeSuspects(ctx context.Context) (due bool) {
 	return true
 }
 
-// recordTrap notes the parameters that make a space endless.
-func (f *frontier) recordTrap(example site.ID, parameters []string) {
-	pattern := weburl.Origin(f.URL(example)) + "/*" + strings.Join(parameters, "*")
-	if !slices.ContainsFunc(f.Traps(), func(trap site.Trap) bool { return trap.Pattern == pattern }) {
-		f.crawl.Record(site.Batch{Traps: []site.Trap{{Pattern: pattern, Example: example, Parameters: parameters}}})
+// recordTrap keeps the first example of each trap.
+func (f *frontier) recordTrap(trap site.Trap) {
+	if !slices.ContainsFunc(f.Traps(), func(known site.Trap) bool { return known.Pattern == trap.Pattern }) {
+		f.crawl.Record(site.Batch{Traps: []site.Trap{trap}})
 	}
+}
+
+// stopForParameters ends the crawl at a URL whose filters or session id make a space endless.
+func (f *frontier) stopForParameters(id site.ID, names []string) {
+	f.skip(id, site.Trapped)
+	f.recordTrap(site.Trap{Pattern: weburl.Origin(f.URL(id)) + "/*" + strings.Join(names, "*"), Example: id, Parameters: names})
 }
 
 // peekAs requests a URL, to test for a trap, as the first of the bots that may fetch it. If none may, the page has no answer.

@@ -223,8 +223,7 @@ func (g *filterGuard) nextBatch(f *frontier) (batch []task) {
 		switch {
 		case choices > 1 || choices == 1 && full:
 			g.stopped++
-			f.skip(t.id, site.Trapped)
-			f.recordTrap(t.id, names)
+			f.stopForParameters(t.id, names)
 		case len(batch) == size || choices == 1 && singles == 0:
 			g.waiting = append(g.waiting, t)
 		default:

@@ -113,8 +113,7 @@ func (f *frontier) withoutRepeatedSession(t task) task {
 	met := g.met[bare]
 	g.met[bare] = metPage{met.first, met.bots.Or(t.bots)}
 	if isSession, _ := g.verdict(sessionPlaceOf(bare, name)); isSession && t.bots.Overlaps(met.bots) {
-		f.skip(t.id, site.Trapped)
-		f.recordTrap(t.id, []string{name})
+		f.stopForParameters(t.id, []string{name})
 		t.bots = t.bots.Without(met.bots)
 	}
 	return t

@@ -35,7 +35,9 @@ func (f Facet) Items() int {
 }
 
 // Pages of a list and translations are content of their own, so these make no facet.
-var pagingAndLanguage = wordSet("page paged pg pageno pagenum start offset lang language locale hl lng")
+const pagingNames = "page paged pg pageno pagenum start offset"
+
+var paging, pagingAndLanguage = wordSet(pagingNames), wordSet(pagingNames + " lang language locale hl lng")
 
 // Facets splits a normalised URL into its facets and the rest of its path, origin included.
 // The values of a repeated name are joined by commas.
