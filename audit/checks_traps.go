@@ -49,14 +49,12 @@ func crawlTrap(p *pass) {
 			f.URL, f.subject = p.firstAddress(trap), names // a calendar is left at another date each night
 			f.message, f.Evidence = valuesNeverEnd.With(names), p.URL(f.id)
 			if rules := p.parameterRules(trap); rules != nil {
-				f.Evidence = "Disallow: " + strings.Join(rules, "  Disallow: ")
-				f.fix = endOrBlock.With("Disallow: " + strings.Join(rules, "\nDisallow: "))
+				f.Evidence, f.fix = strings.Join(rules, "  "), endOrBlock.With(strings.Join(rules, "\n"))
 			}
 		case names != "":
 			f.message, f.Evidence = filtersMultiply.With(names), names
 			if rules := p.closingRules(trap); rules != nil {
-				f.Evidence = "Disallow: " + strings.Join(rules, "  Disallow: ")
-				f.Edit = p.blockEdit(trap, rules)
+				f.Evidence, f.Edit = strings.Join(rules, "  "), p.blockEdit(trap, rules)
 			}
 		}
 		p.addFor(trap.bots, f)

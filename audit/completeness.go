@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"net/http"
 	"slices"
 
 	"botaudit/internal/graph"
@@ -126,7 +125,6 @@ func (v *view) countPages() []pageCounts {
 func (v *view) countPage(counts *pageCounts, answer graph.Answer, bot int) {
 	id := answer.Fetch.URL
 	counts.requested++
-	isMissing := answer.Answered() && (answer.Status == http.StatusNotFound || answer.Status == http.StatusGone)
 	if answer.HasContent() && site.IsHTML(answer.ContentType) && !v.soft404s[id].Has(bot) {
 		counts.webPages++
 	}
@@ -137,7 +135,7 @@ func (v *view) countPage(counts *pageCounts, answer graph.Answer, bot int) {
 		counts.failed++
 		counts.singledOut++
 	case answer.NeedsLogin() && v.mustNotIndex.Match(v.URL(id)): // it is meant to be closed
-	case !answer.Served() && !isMissing || isNotRendered(answer, bot):
+	case !answer.Served() && !isGone(answer) || isNotRendered(answer, bot):
 		counts.failed++
 	default:
 		if to := v.redirect(id, bot); to != 0 && weburl.LeadsToLogin(v.URL(id), v.URL(to)) && !v.mustNotIndex.Match(v.URL(id)) {

@@ -18,7 +18,7 @@ type content struct {
 // judgeContent finds the answers that are not what their status says. It comes before all that reads an answer as a page.
 func (v *view) judgeContent() {
 	v.content = content{survey: v.Survey(), shells: botsByID{}, soft404s: botsByID{}}
-	v.standIns = v.survey.StandIns(func(id site.ID) bool { return v.mustNotIndex.Match(v.URL(id)) })
+	v.standIns = v.survey.StandIns(func(id site.ID) bool { return v.mustNotIndex.Match(v.URL(id)) }, v.isOld)
 	for _, standIn := range v.standIns {
 		if standIn.Reason != site.UnrenderedShell {
 			v.Replace(standIn)

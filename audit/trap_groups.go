@@ -115,8 +115,7 @@ func parametersOf(url string, sets [][]string) (best []string) {
 // firstAddress returns the first in alphabetical order of a trap's URLs, without its query.
 func (v *view) firstAddress(trap *endlessSpace) string {
 	first := slices.MinFunc(trap.urls, func(a, b site.ID) int { return strings.Compare(v.URL(a), v.URL(b)) })
-	address, _, _ := strings.Cut(v.URL(first), "?")
-	return address
+	return weburl.WithoutQuery(v.URL(first))
 }
 
 // formOf is the same for URLs that differ only in their query, their numbers, or what follows a folder that repeats.
@@ -124,7 +123,7 @@ func formOf(url string) string {
 	if _, name, found := weburl.CutSessionID(url); found {
 		return weburl.Origin(url) + ";" + name
 	}
-	path, _, _ := strings.Cut(weburl.Shape(url), "?")
+	path := weburl.WithoutQuery(weburl.Shape(url))
 	folders := strings.Split(path, "/")
 	for i, name := range folders {
 		if name != "" && name != "*" && slices.Contains(folders[i+1:], name) {

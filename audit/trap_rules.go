@@ -15,12 +15,8 @@ import (
 
 var unlessWanted = say("Unless these pages should be in search results, block them.\n%s", "如果这些网页无需出现在搜索结果中，请屏蔽它们。\n%s")
 
-// blockEdit returns the edit that disallows some patterns for the bots that went into a trap.
-func (v *view) blockEdit(trap *endlessSpace, patterns []string) *edit.Edit {
-	lines := make([]string, len(patterns))
-	for i, pattern := range patterns {
-		lines[i] = "Disallow: " + pattern
-	}
+// blockEdit returns the edit that adds rules for the bots that went into a trap.
+func (v *view) blockEdit(trap *endlessSpace, rules []string) *edit.Edit {
 	var all *edit.Edit
 	done := map[string]bool{}
 	for _, policy := range v.Policies(v.URL(trap.example)) {
@@ -32,7 +28,7 @@ func (v *view) blockEdit(trap *endlessSpace, patterns []string) *edit.Edit {
 		// The owner cannot edit the groups that Cloudflare puts first.
 		_, managed := lint.CloudflareLines(file)
 		own := slices.DeleteFunc(slices.Clone(file.Named(name).Groups), func(g *robots.Group) bool { return g.Agents[0].Number < managed })
-		e := edit.AddRules(file, own, []string{name}, lines...)
+		e := edit.AddRules(file, own, []string{name}, rules...)
 		if all != nil {
 			e.Changes, e.For, e.Action = append(all.Changes, e.Changes...), edit.Union(all.For, e.For), twoLines.With(all.Action, e.Action)
 		}
@@ -44,18 +40,18 @@ func (v *view) blockEdit(trap *endlessSpace, patterns []string) *edit.Edit {
 	return all
 }
 
-// closingRules returns Disallow patterns for a filter's URLs. None of them matches a page that should stay open.
+// closingRules returns Disallow rules for a filter's URLs. None of them matches a page that should stay open.
 func (v *view) closingRules(trap *endlessSpace) []string {
 	open, prefix := v.pathsToKeepOpen(trap.parameters), v.filterPrefix(trap)
 	rules, harmful := map[string]bool{}, map[string]bool{}
 	// choose takes the first of the candidates that blocks no such page.
 	choose := func(candidates ...string) bool {
 		for _, text := range candidates {
-			if !rules[text] && !harmful[text] {
+			if _, known := harmful[text]; !known {
 				harmful[text] = slices.ContainsFunc(open, robots.NewPattern(text).Match)
 			}
 			if !harmful[text] {
-				rules[text] = true
+				rules["Disallow: "+text] = true
 				return true
 			}
 		}
@@ -79,7 +75,7 @@ func (v *view) closingRules(trap *endlessSpace) []string {
 	return slices.Sorted(maps.Keys(rules))
 }
 
-// parameterRules returns Disallow patterns for the URLs with an endless parameter, or nil if a sitemap lists one of those.
+// parameterRules returns Disallow rules for the URLs with an endless parameter, or nil if a sitemap lists one of those.
 func (v *view) parameterRules(trap *endlessSpace) (rules []string) {
 	prefix, mark := v.filterPrefix(trap), weburl.Mark(trap.parameters[0])
 	for _, rule := range []string{prefix + mark, prefix + "*&" + mark} {
@@ -93,7 +89,7 @@ func (v *view) parameterRules(trap *endlessSpace) (rules []string) {
 				return nil
 			}
 		}
-		rules = append(rules, rule)
+		rules = append(rules, "Disallow: "+rule)
 	}
 	return rules
 }
@@ -116,7 +112,7 @@ func combinationRules(prefix, path string, facets []weburl.Facet) (rules []strin
 func (v *view) filterPrefix(trap *endlessSpace) string {
 	inPath := slices.ContainsFunc(trap.parameters, weburl.InPath)
 	baseOf := func(id site.ID) string {
-		path, _, _ := strings.Cut(weburl.Path(v.URL(id)), "?")
+		path := weburl.WithoutQuery(weburl.Path(v.URL(id)))
 		for _, name := range trap.parameters {
 			if weburl.InPath(name) {
 				path, _, _ = strings.Cut(path, name)

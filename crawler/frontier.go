@@ -54,6 +54,7 @@ type frontier struct {
 	// sentTo is where a redirect led when it was last requested, while it is being repeated.
 	sentTo map[site.ID]string
 	review review
+	survey *graph.Survey // nil once an answer or a bot's access has changed
 	traversal
 }
 
@@ -91,6 +92,7 @@ func newFrontier(crawl *site.Crawl, access *graph.Access, agents *agents, option
 func (f *frontier) record(batch site.Batch) {
 	f.crawl.Record(batch)
 	f.Refresh()
+	f.survey = nil
 }
 
 // restart brings the bots to the start URLs, as if they had been nowhere yet.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"botaudit/internal/graph"
 	"botaudit/internal/weburl"
 	"botaudit/site"
 )
@@ -45,10 +46,10 @@ func (f *frontier) chooseSample(setting site.BotSample) map[site.ID]bool {
 	var lowest []candidate
 	root := f.startFolder()
 	for id := range f.IDs() {
-		if !f.isSampleCandidate(id) {
+		answer, found := f.borrowedAnswer(id)
+		if !found {
 			continue
 		}
-		answer, _ := f.SharedAnswer(id)
 		page := candidate{id, xxhash.Sum64String(f.URL(id)), 1}
 		place := placeOf(f.URL(id), root)
 		place.kind.properties, place.kind.mayFetch = answer.Properties, f.MayFetch(id)
@@ -69,25 +70,26 @@ func (f *frontier) chooseSample(setting site.BotSample) map[site.ID]bool {
 			}
 		}
 	}
+	sectionsAndKinds := alternate(strata[0], strata[1])
 	if !setting.Given {
-		take(alternate(strata[0], strata[1]), maxDefaultSample)
+		take(sectionsAndKinds, maxDefaultSample)
 	}
-	take(slices.Concat(alternate(strata[0], strata[1]), alternate(strata[2], strata[3]), lowest), size)
+	take(slices.Concat(sectionsAndKinds, alternate(strata[2], strata[3]), lowest), size)
 	return chosen
 }
 
 // maxDefaultSample keeps a site with a folder for each page from being crawled in full by every bot of a set.
 const maxDefaultSample = 1000
 
-// isSampleCandidate reports whether a sampled bot would take another's answer at a URL.
-func (f *frontier) isSampleCandidate(id site.ID) bool {
+// borrowedAnswer returns the answer that a sampled bot would take from another at a URL, if there is one.
+func (f *frontier) borrowedAnswer(id site.ID) (graph.Answer, bool) {
 	answer, found := f.SharedAnswer(id)
-	return found && !answer.Fetch.Probe && f.reach.At(id).And(f.Borrowers).Overlaps(f.MayFetch(id)) && f.LandedOn(id).IsEmpty()
+	return answer, found && !answer.Fetch.Probe && f.reach.At(id).And(f.Borrowers).Overlaps(f.MayFetch(id)) && f.LandedOn(id).IsEmpty()
 }
 
 // startFolder is the folder of the start URL. The folders in it are the site's sections.
 func (f *frontier) startFolder() string {
-	path, _, _ := strings.Cut(weburl.Path(f.Run.Settings.Start), "?")
+	path := weburl.WithoutQuery(weburl.Path(f.Run.Settings.Start))
 	return path[:strings.LastIndexByte(path, '/')+1]
 }
 

@@ -39,7 +39,10 @@ func (c *crawler) compareSamples(ctx context.Context, wereDifferent site.BotSet)
 				bots = f.All
 			}
 			bots = bots.And(f.Borrowers).And(f.reach.At(id))
-			if !bots.IsEmpty() && f.isSampleCandidate(id) {
+			if bots.IsEmpty() {
+				continue
+			}
+			if _, found := f.borrowedAnswer(id); found {
 				sample, bots = append(sample, id), bots.And(f.MayFetch(id))
 				f.requireOwnRequest(id, bots)
 				f.dispatch(task{id: id, bots: bots})

@@ -48,7 +48,8 @@ func (f *frontier) forgetStandIns() {
 		id := answer.Fetch.URL
 		f.askAgain[id] = f.askAgain[id].Or(answer.Bots.And(f.OwnRequests(id)))
 	}
-	for _, standIn := range f.Survey().StandIns(func(site.ID) bool { return false }) {
+	none := func(site.ID) bool { return false }
+	for _, standIn := range f.Survey().StandIns(none, none) {
 		for _, answer := range standIn.Answers {
 			standIns[answer.Fetch.URL] = true
 			forget(answer)
@@ -138,7 +139,7 @@ func (c *crawler) closeSpotChecks(ctx context.Context) {
 	}
 	var served []pageRequest
 	c.shared.with(func(f *frontier) {
-		survey := f.Survey()
+		survey := f.currentSurvey()
 		if suspect := f.chooseSuspect(survey); suspect != 0 || madeUp == nil && f.probing || madeUp != nil && survey.Changed(madeUp) {
 			served = f.servedBefore(survey, suspect, c.spot)
 		}
@@ -149,6 +150,14 @@ func (c *crawler) closeSpotChecks(ctx context.Context) {
 		}
 	}
 	c.shared.with(func(f *frontier) { f.crawl.Record(site.Batch{SpotChecks: checks}) })
+}
+
+// currentSurvey reads all answers again only if there are new ones.
+func (f *frontier) currentSurvey() *graph.Survey {
+	if f.survey == nil {
+		f.survey = f.Survey()
+	}
+	return f.survey
 }
 
 // chooseSuspect returns a URL of the commonest doubtful kind: a group of lookalikes, or the failed and brief pages. It is zero if there is none.
@@ -211,7 +220,7 @@ func (c *crawler) retryLookalikes(ctx context.Context) {
 		return
 	}
 	var survey *graph.Survey
-	c.shared.with(func(f *frontier) { survey = f.Survey() })
+	c.shared.with(func(f *frontier) { survey = f.currentSurvey() })
 	groups := slices.DeleteFunc(slices.Clone(survey.Groups), func(g *graph.Lookalikes) bool { return !g.IsSuspicious() })
 	for _, group := range groups[:min(len(groups), maxSuspects)] {
 		sample, url := group.Last, ""

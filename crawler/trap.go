@@ -98,15 +98,15 @@ func (f *frontier) stopAt(s suspect) {
 	}
 }
 
-// isHeldAlready saves weighing a link again: each page of a filter repeats the links of the others.
-// A URL is weighed again if the link may show it to be a page of its own: one with a query from another path, or any from far above.
+// isHeldAlready reports whether a link's target is a suspect already, as most links between a filter's pages are.
+// It is false if this link may show the target to be a real page: it has a query and is linked from another path, or lies many folders deeper.
 func (f *frontier) isHeldAlready(step graph.Step) bool {
 	if !step.Bots.Without(f.traps.suspected.Get(step.Link.To)).IsEmpty() {
 		return false
 	}
 	source := f.URL(step.From.Fetch.URL)
 	path, _, hasQuery := strings.Cut(f.URL(step.Link.To), "?")
-	return !hasQuery && !goesFarDeeper(source, path) || path == withoutQuery(source)
+	return !hasQuery && !goesFarDeeper(source, path) || path == weburl.WithoutQuery(source)
 }
 
 func (g *trapGuard) hold(s suspect) {

@@ -2,7 +2,6 @@ package crawler
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,7 @@ import (
 	"botaudit/site"
 )
 
-var compactDate = regexp.MustCompile(`^(19|20)\d\d(0[1-9]|1[0-2])(\d\d)?$`)
+const digits = "0123456789"
 
 // chainEnds asks for the page that would be step maxFiniteChain of a numbered chain.
 // A real series has ended by then, while a counter still links to the next number.
@@ -23,7 +22,7 @@ func (c *crawler) chainEnds(ctx context.Context, s suspect) bool {
 		text, starts := strings.CutPrefix(url, before)
 		text, ends := strings.CutSuffix(text, after)
 		n, err := strconv.Atoi(text)
-		return n, starts && ends && err == nil && !compactDate.MatchString(text)
+		return n, starts && ends && err == nil && !yearInDate.MatchString(text)
 	}
 	last, lastIsNumber := number(source)
 	next, nextIsNumber := number(url)
@@ -44,11 +43,7 @@ func (c *crawler) chainEnds(ctx context.Context, s suspect) bool {
 
 // cutDifferingNumber returns what comes before and after the first number in which a URL differs from another.
 func cutDifferingNumber(other, url string) (before, after string) {
-	const digits = "0123456789"
-	same := 0
-	for same < min(len(other), len(url)) && other[same] == url[same] {
-		same++
-	}
+	same := sharedPrefix(other, url)
 	return strings.TrimRight(url[:same], digits), strings.TrimLeft(url[same:], digits)
 }
 
@@ -58,12 +53,7 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func sameShape(a, b string) bool {
 	for a != "" && b != "" {
 		if isDigit(a[0]) && isDigit(b[0]) {
-			for a != "" && isDigit(a[0]) {
-				a = a[1:]
-			}
-			for b != "" && isDigit(b[0]) {
-				b = b[1:]
-			}
+			a, b = strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
 		} else if a[0] != b[0] {
 			return false
 		} else {

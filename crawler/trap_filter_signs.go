@@ -3,7 +3,6 @@ package crawler
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"botaudit/internal/graph"
 	"botaudit/internal/weburl"
@@ -19,11 +18,6 @@ const (
 	maxURLsPerValue = 200
 	minFilterPages  = 4
 )
-
-func withoutQuery(url string) string {
-	path, _, _ := strings.Cut(url, "?")
-	return path
-}
 
 // facetCounts describes a set of URLs.
 type facetCounts struct {

@@ -25,10 +25,10 @@ const (
 // mayBeFilter reports whether a link combines facets, may do so in its path, or gives its own page a query.
 func mayBeFilter(source, url string) bool {
 	base, facets := weburl.Facets(url, nil)
-	if isCombination(facets) || len(facets) == 1 && !weburl.InPath(facets[0].Name) && withoutQuery(source) == base {
+	if isCombination(facets) || len(facets) == 1 && !weburl.InPath(facets[0].Name) && weburl.WithoutQuery(source) == base {
 		return true
 	}
-	if path := withoutQuery(url); path != url {
+	if path := weburl.WithoutQuery(url); path != url {
 		_, facets = weburl.Facets(path, nil)
 	}
 	return len(facets) > 1 || !goesFarDeeper(source, url) && weburl.HasFolderPairs(url)
@@ -37,7 +37,7 @@ func mayBeFilter(source, url string) bool {
 // goesFarDeeper reports whether a link adds more folders than a step in a filter would, as those of a site's index do.
 func goesFarDeeper(source, url string) bool {
 	const filterStep = 3 // a pair, and a word such as /filter/ before it
-	return strings.Count(withoutQuery(url), "/")-strings.Count(withoutQuery(source), "/") > filterStep
+	return strings.Count(weburl.WithoutQuery(url), "/")-strings.Count(weburl.WithoutQuery(source), "/") > filterStep
 }
 
 func isCombination(facets []weburl.Facet) bool {

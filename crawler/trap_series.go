@@ -210,7 +210,7 @@ var wordPattern = regexp.MustCompile(`[0-9A-Za-z]+|[^\x00-\x7f]+`)
 // addWords adds the words of a page's markup and text to a set, and counts the new ones. Numbers and ids are no words.
 func addWords(known map[string]bool, body []byte) (added int) {
 	for _, word := range wordPattern.FindAll(body, -1) {
-		if !known[string(word)] && !bytes.ContainsAny(word, "0123456789") {
+		if !known[string(word)] && !bytes.ContainsAny(word, digits) {
 			known[string(word)] = true
 			added++
 		}

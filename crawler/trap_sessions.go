@@ -28,7 +28,7 @@ type metPage struct {
 type sessionPlace struct{ path, name string }
 
 func sessionPlaceOf(bare, name string) sessionPlace {
-	return sessionPlace{withoutQuery(bare), name}
+	return sessionPlace{weburl.WithoutQuery(bare), name}
 }
 
 func newSessionGuard() sessionGuard {

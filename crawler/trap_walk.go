@@ -55,7 +55,7 @@ func (c *crawler) unboundedFacets(ctx context.Context, g *filterGuard, start str
 		if len(first) < 2 {
 			next = second
 		}
-		// The few extra repeats keep a lucky run from passing for proof.
+		// The size is estimated as in capture and recapture. Five repeats are added, so that a few lucky steps prove nothing.
 		isVast := len(g.combined)*w.fresh/(w.repeats+5) > endlessSize
 		if !isVast && w.repeats >= enoughRepeats {
 			break

@@ -117,6 +117,7 @@ func (f *frontier) recordPage(r pageRequest, page site.Response, links *targets)
 	}
 	f.review.count(r.task, page.Properties)
 	f.requests++
+	f.survey = nil
 }
 
 // recordAnchors keeps only the text from each URL's best source, so most texts are never even read.

@@ -78,7 +78,7 @@ var (
 	// An @ inside a URL, as in /@alice, is left alone so that the link works.
 	mention       = regexp.MustCompile(`(?i)(^|\s)@|@((all|here|channel|everyone)\b|所有人)`)
 	slackEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	lookalikes    = strings.NewReplacer("<", "‹", ">", "›", "](", "] (")
+	harmlessTags  = strings.NewReplacer("<", "‹", ">", "›", "](", "] (")
 )
 
 func defuseMentions(text string) string {
@@ -93,7 +93,7 @@ func escapeSlack(text string) string {
 
 // defuseMarkup is for chats that act on tags in plain text and have no escape.
 func defuseMarkup(text string) string {
-	return lookalikes.Replace(defuseMentions(text))
+	return harmlessTags.Replace(defuseMentions(text))
 }
 
 // defuseCodeBlock keeps text from ending the code block that it stands in.

@@ -38,7 +38,7 @@ func Enqueue(ctx context.Context, location string, sites []config.Settings) ([]n
 		outcome.Settings, outcome.State = resolved.Settings, stateQueued
 		params, err := newJob(files, s, resolved.Settings)
 		if err != nil {
-			outcome.State, outcome.Remarks, outcome.Err = stateFailed, []string{err.Error()}, err
+			outcome.State, outcome.Remarks, outcome.Err = nightly.StateFailed, []string{err.Error()}, err
 		} else {
 			jobs, sent = append(jobs, params), append(sent, outcome)
 		}
@@ -54,7 +54,7 @@ func Enqueue(ctx context.Context, location string, sites []config.Settings) ([]n
 	}
 	for i, outcome := range sent {
 		if duplicates[i] {
-			outcome.State, outcome.Remarks = stateSkipped, []string{"already waiting or running"}
+			outcome.State, outcome.Remarks = nightly.StateSkipped, []string{"already waiting or running"}
 		}
 	}
 	return outcomes, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river/rivertype"
 
+	"botaudit/internal/nightly"
 	"botaudit/internal/store"
 	"botaudit/report"
 	"botaudit/site"
@@ -16,8 +17,6 @@ import (
 const (
 	stateQueued  = "queued"
 	stateRunning = "running"
-	stateFailed  = "failed"
-	stateSkipped = "skipped"
 )
 
 // jobStatus is what the list of runs shows of a job.
@@ -61,7 +60,7 @@ func (job jobStatus) describe(run site.Run) report.Status {
 	case rivertype.JobStateRunning:
 		status.State = stateRunning
 	case rivertype.JobStateDiscarded, rivertype.JobStateCancelled:
-		status.State = stateFailed
+		status.State = nightly.StateFailed
 	}
 	if job.LastError == rescuedError {
 		job.LastError = "the worker crashed or was cut off"

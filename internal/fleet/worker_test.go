@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"botaudit/internal/config"
+	"botaudit/internal/nightly"
 	"botaudit/internal/pgtest"
 	"botaudit/internal/pipeline"
 	"botaudit/internal/sitetest"
@@ -188,7 +189,7 @@ func TestLastAttemptLeavesTheSiteFailed(t *testing.T) {
 	f.awaitCount(1, "river_job WHERE state = 'discarded'")
 	statuses := f.statuses()
 	require.Len(t, statuses, 1)
-	assert.Equal(t, stateFailed, statuses[0].State)
+	assert.Equal(t, nightly.StateFailed, statuses[0].State)
 	assert.Equal(t, []string{"attempt 10 of 10: basic-auth: the environment variable SHOP_LOGIN is not set"}, statuses[0].Remarks)
 
 	f.enqueue(settingsOf(t, shop.URL))

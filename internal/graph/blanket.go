@@ -16,7 +16,7 @@ func (a *Access) Blankets(bot int) (blankets []metatags.Tag) {
 	for _, landing := range a.crawl.Landings {
 		for answer := range a.Answers(landing.URL, landing.Bots.And(site.BotAt(bot))) {
 			for _, kind := range []site.Blanket{site.BlanketHeader, site.BlanketMeta} {
-				at := slices.IndexFunc(answer.Tags, func(tag metatags.Tag) bool { return kindOf(tag) == kind && read(tag).Has(metatags.Noindex) })
+				at := slices.IndexFunc(answer.Tags, func(tag metatags.Tag) bool { return kindOf(tag) == kind && directivesOf(tag).Has(metatags.Noindex) })
 				if at >= 0 && (declared == kind || declared == site.BlanketBoth) {
 					blankets = append(blankets, answer.Tags[at])
 				}
@@ -33,7 +33,9 @@ func kindOf(tag metatags.Tag) site.Blanket {
 	return site.BlanketMeta
 }
 
-func read(tag metatags.Tag) metatags.Result { return metatags.Merge([]metatags.Tag{tag}, tag.Name) }
+func directivesOf(tag metatags.Tag) metatags.Result {
+	return metatags.Merge([]metatags.Tag{tag}, tag.Name)
+}
 
 // findBlanket returns the position of the blanket among a page's tags, or -1. A page's only
 // meta tag of that name counts too if it says all that the blanket says, since the two may have been merged.
@@ -42,8 +44,8 @@ func findBlanket(tags []metatags.Tag, blanket metatags.Tag) int {
 		return at
 	}
 	return slices.IndexFunc(tags, func(tag metatags.Tag) bool {
-		said := read(tag).Strings()
-		return areNamesakes(tag, blanket) && !slices.ContainsFunc(read(blanket).Strings(), func(d string) bool { return !slices.Contains(said, d) })
+		said := directivesOf(tag).Strings()
+		return areNamesakes(tag, blanket) && !slices.ContainsFunc(directivesOf(blanket).Strings(), func(d string) bool { return !slices.Contains(said, d) })
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"botaudit/internal/weburl"
 	"botaudit/site"
 )
 
@@ -27,14 +28,20 @@ type StandIn struct {
 	Midway bool
 }
 
-// StandIns answers the question "did these bots see the site?". Exempt says which URLs are meant to need a login.
-func (s *Survey) StandIns(exempt func(site.ID) bool) (found []StandIn) {
+// StandIns answers the question "did these bots see the site?". It leaves out a login at a URL that
+// is meant to be private, and a redirect at one that has moved, since many may be meant to go to one page.
+func (s *Survey) StandIns(isPrivate, hasMoved func(site.ID) bool) (found []StandIn) {
 	for _, group := range s.Groups {
+		isIntended := func(id site.ID) bool {
+			if group.isLogin() {
+				return isPrivate(id)
+			}
+			return group.likeness&redirectBit != 0 && hasMoved(id)
+		}
 		members := func(bots site.BotSet) iter.Seq[Answer] {
 			return func(yield func(Answer) bool) {
 				for answer := range s.Members(group, bots) {
-					isMoved := group.likeness&redirectBit != 0 && !group.isLogin() && s.isOld(answer.Fetch.URL)
-					if !isMoved && (!group.isLogin() || !exempt(answer.Fetch.URL)) && !yield(answer) {
+					if !isIntended(answer.Fetch.URL) && !yield(answer) {
 						return
 					}
 				}
@@ -60,17 +67,6 @@ func (s *Survey) StandIns(exempt func(site.ID) bool) (found []StandIn) {
 	return found
 }
 
-// isOld reports whether a URL is from a redirect map, many of whose URLs may be meant to go to one page.
-func (s *Survey) isOld(id site.ID) bool {
-	if s.old == nil {
-		s.old = make([]bool, s.Len())
-		for _, entry := range s.List() {
-			s.old[entry.URL] = s.old[entry.URL] || entry.Old
-		}
-	}
-	return s.old[id]
-}
-
 func count(answers iter.Seq[Answer]) (n int) {
 	for range answers {
 		n++
@@ -80,8 +76,8 @@ func count(answers iter.Seq[Answer]) (n int) {
 
 // replacedPages reports whether the closing checks got a group's page where the crawl had got something else.
 func (s *Survey) replacedPages(group *Lookalikes) bool {
-	var start, madeUp bool
-	var pagesAsked, pages, urls int
+	var start, madeUp, otherPageServed bool
+	var pages, urls int
 	for i := range s.checks.Closing {
 		check := &s.checks.Closing[i]
 		replaced := s.likenessOfCheck(check) == group.likeness && s.Changed(check)
@@ -92,19 +88,18 @@ func (s *Survey) replacedPages(group *Lookalikes) bool {
 			start = replaced
 		case replaced:
 			pages++
-			fallthrough
 		default:
-			pagesAsked++
+			otherPageServed = true
 		}
 		if replaced {
 			urls = count(s.Members(group, site.BotAt(check.For.First())))
 		}
 	}
 	// A start page may change at any time, and a catch-all site's missing pages with it.
-	if pages == 0 && (pagesAsked > 0 || !start) {
+	if pages == 0 && (otherPageServed || !start) {
 		return false
 	}
-	// One check alone may have met a changing page that has two URLs.
+	// One replaced page is not enough by itself: it may be a page that changes often and has two URLs.
 	return pages > 1 || pages == 1 && start || madeUp || urls >= minPathsLikeStart || group.saysClosed()
 }
 
@@ -130,7 +125,7 @@ func (s *Survey) crowdsOut(group *Lookalikes, answers iter.Seq[Answer], bot int)
 	if !atStart {
 		size -= logged
 	}
-	others := s.distinctPages(bot) - 1 // than the start page
+	others := s.distinctPages(bot) - 1 // the real pages, apart from the start page
 	if !atStart && group.likeness != loginLikeness {
 		others-- // the group's own page, or the one that it redirects to
 	}
@@ -172,10 +167,10 @@ func (s *Survey) haveOwnLinks(answers iter.Seq[Answer]) bool {
 	relative, absolute := map[string]bool{}, map[string]bool{}
 	pages, most := 0, 0
 	for answer := range answers {
-		url, links := withoutQuery(s.URL(answer.Fetch.URL)), 0
+		url, links := weburl.WithoutQuery(s.URL(answer.Fetch.URL)), 0
 		folder := url[:strings.LastIndexByte(url, '/')+1]
 		for link := range s.Links(answer).All() {
-			if target := withoutQuery(s.URL(link.To)); target != url && (link.Kind == site.Anchor || link.Kind == site.Image) {
+			if target := weburl.WithoutQuery(s.URL(link.To)); target != url && (link.Kind == site.Anchor || link.Kind == site.Image) {
 				absolute[target], relative[strings.TrimPrefix(target, folder)] = true, true
 				links++
 			}

@@ -57,7 +57,6 @@ type Survey struct {
 	checks    site.SpotChecks
 	madeUp    likeness
 	newcomers []likeness // what the closing checks got in place of something else
-	old       []bool     // by URL; see isOld
 	// missingPage is madeUp, unless the pages that read like it each have links of their own.
 	missingPage likeness
 	groups      map[likeness]*Lookalikes
@@ -207,7 +206,7 @@ func (s *Survey) likeness(p *site.Properties, template uint32, url, location str
 	case location != "" && weburl.LeadsToLogin(url, location):
 		return loginLikeness
 	case location != "":
-		target := redirectBit | likeness(xxhash.Sum64String(withoutQuery(location))>>2)
+		target := redirectBit | likeness(xxhash.Sum64String(weburl.WithoutQuery(location))>>2)
 		if !p.IsTemporaryRedirect() {
 			return target | permanentBit
 		}
@@ -278,15 +277,12 @@ func (a *Access) HasSpotChecks() bool { return a.crawl.SpotChecks != nil }
 // HadCredentials reports whether the run's requests carried a login.
 func (a *Access) HadCredentials() bool { return a.crawl.HadCredentials }
 
-func withoutQuery(url string) string {
-	address, _, _ := strings.Cut(url, "?")
-	return address
-}
-
 var indexFile = regexp.MustCompile(`(?i)/(?:index|default)\.\w{2,5}$`)
 
 // WithoutIndexFile turns the URL of a folder's index file into that of the folder.
 func WithoutIndexFile(url string) string { return indexFile.ReplaceAllString(url, "/") }
 
 // PlainURL is the same for the spellings that servers commonly answer alike: with a query, a last slash or an index file.
-func PlainURL(url string) string { return strings.TrimSuffix(WithoutIndexFile(withoutQuery(url)), "/") }
+func PlainURL(url string) string {
+	return strings.TrimSuffix(WithoutIndexFile(weburl.WithoutQuery(url)), "/")
+}

@@ -35,7 +35,7 @@ func channelAt(s config.Settings, position int, reveal func(setting, value strin
 	return alert.Webhook(format, url, secret)
 }
 
-// checkAlerts tries the alert settings with stand-ins for secrets that are only named, since they may be set elsewhere.
+// checkAlerts tries the alert settings with placeholders for secrets that are only named, since they may be set elsewhere.
 func checkAlerts(s config.Settings) error {
 	if len(s.EmailTo) > 0 && (s.SMTP == "" || s.EmailFrom == "") {
 		return errors.New("email-to needs smtp and email-from")

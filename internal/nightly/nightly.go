@@ -27,9 +27,10 @@ type Outcome struct {
 	Err   error // a failure that another attempt might fix
 }
 
+// The states of a site that has no finished run.
 const (
-	stateSkipped = "skipped"
-	stateFailed  = "failed"
+	StateSkipped = "skipped"
+	StateFailed  = "failed"
 )
 
 // Run audits the sites, several at a time. One that fails does not stop the rest.
@@ -54,7 +55,7 @@ func (r Runner) RunSite(ctx context.Context, settings config.Settings) (outcome 
 		outcome.Remarks = append(outcome.Remarks, strings.ReplaceAll(outcome.Err.Error(), "\n", "; "))
 	}
 	if outcome.Finished.IsZero() && outcome.State == "" {
-		outcome.State = stateFailed
+		outcome.State = StateFailed
 	}
 	return outcome
 }
@@ -72,7 +73,7 @@ func (r Runner) lockAndRun(ctx context.Context, settings config.Settings, outcom
 	}
 	if err != nil {
 		if errors.Is(err, store.ErrBusy) || ctx.Err() != nil {
-			outcome.State = stateSkipped
+			outcome.State = StateSkipped
 		}
 		return err
 	}

@@ -91,7 +91,7 @@ func foldersOf(withoutQuery string) []string {
 
 // HasFolderPairs reports whether a path could be read as two names in a row, each with its value, as in /color/red/size/m.
 func HasFolderPairs(normal string) bool {
-	path, _, _ := strings.Cut(normal, "?")
+	path := WithoutQuery(normal)
 	if strings.Count(Path(path), "/") < 4 {
 		return false
 	}
@@ -123,7 +123,7 @@ func FolderPairNames(normal string, exists func(url string) bool) (names []strin
 	if !HasFolderPairs(normal) {
 		return nil
 	}
-	path, _, _ := strings.Cut(normal, "?")
+	path := WithoutQuery(normal)
 	folders, at := strings.Split(Path(path), "/"), len(Origin(path))
 	for i, folder := range folders {
 		if startsTwoPairs(folders[i:]) && folders[i+3] != "" {

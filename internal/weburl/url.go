@@ -96,6 +96,12 @@ func Hostname(normal string) string { return (&url.URL{Host: Host(normal)}).Host
 // Key names the site of a normalised URL: its host and port, whatever the scheme and "www.".
 func Key(normal string) string { return strings.TrimPrefix(Host(normal), "www.") }
 
+// WithoutQuery returns a URL or a path up to its "?".
+func WithoutQuery(url string) string {
+	address, _, _ := strings.Cut(url, "?")
+	return address
+}
+
 // WithoutQueryValues keeps only the names in a query, since values often change with each request.
 func WithoutQueryValues(url string) string {
 	path, query, found := strings.Cut(url, "?")
