@@ -93,7 +93,7 @@ func (a *Audit) Unchecked() []lang.Text {
 	notes.addCount(underBlanket, v.countUnderBlanket())
 	notes.addCount(shellPages, c.unchecked[appShell])
 	notes.addCount(unrenderedPages, c.unchecked[notRendered])
-	notes = slices.Concat(notes, a.skippedByGuards(), a.unappliedHosting(), v.listNotes(), v.uncheckedInLogs())
+	notes = slices.Concat(notes, a.skippedByGuards(), a.view.onePageNotes(), a.unappliedHosting(), v.listNotes(), v.uncheckedInLogs())
 	notes.addIf(c.withheld != "", withheldSome, c.withheld)
 	notes.addIf(v.hasUnreadSitemap(), unreadSitemaps)
 	notes.addIf(!v.keptOut.IsEmpty() && v.keptOut != v.All, keptOutBots, strings.Join(a.BotNames(v.keptOut), ", "))

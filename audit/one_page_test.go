@@ -26,10 +26,10 @@ func TestASmallSiteThatCatchesAllIsComplete(t *testing.T) {
 	for name, doc := range map[string]string{
 		"a card":             card,
 		"a link-in-bio page": `<title>@kit</title><h1>Kit</h1><p>New album coming soon!</p>` + social + script("track()"),
-		"a landing page":     `<title>Acme</title>` + described + `<h1>Boil faster</h1><form><input type=email><button>Join</button></form>`,
-		"a canonical":        `<title>Poem</title>` + canonical("/") + `<p>An old pond. A frog jumps in.`,
+		"a landing page":     `<title>Acme</title>` + described + `<h1>Better kettles</h1><form><input type=email><button>Join</button></form>`,
+		"a canonical":        `<title>Poem</title>` + canonical("/") + `<h1>Poem</h1><p>An old pond. A frog jumps in.`,
 		"a contact in text":  `<title>Dr Roy</title><h1>Dr Roy, dentist</h1><p>Call +44 20 7946 0000`,
-		"a gardener":         `<title>Green Ltd</title><h1>Garden maintenance</h1><a href="tel:+442079460000">Call</a>`,
+		"a gardener":         `<title>Green Ltd</title><h1>Green Ltd</h1><p>Garden maintenance</p><a href="tel:+442079460000">Call</a>`,
 		"Chinese":            `<title>李明</title><h1>李明</h1><p>独立摄影师，常驻杭州。邮箱 li@example.com`,
 		"German":             `<title>Café Ost</title><h1>Café Ost</h1><p>Täglich von 9 bis 18 Uhr</p>` + social,
 	} {
@@ -38,6 +38,7 @@ func TestASmallSiteThatCatchesAllIsComplete(t *testing.T) {
 			a := (&fixture{Site: sitetest.Serve(t, catchingAll(small(doc))), t: t}).audit(mustIndex("/"))
 			assert.Empty(t, a.Summary.Reasons())
 			assert.Empty(t, found(a, "must-index-violated"))
+			assert.Contains(t, english(a.Unchecked()), "taken for the whole site")
 		})
 	}
 }
@@ -48,6 +49,9 @@ func TestANoticeThatCatchesAllIsIncomplete(t *testing.T) {
 	vague := `<title>Acme</title>` + described + `<h1>Acme</h1><p>The kettle is on.</p>` + social
 	for name, pages := range map[string]routes{
 		"an apology":             catchingAll(small(described + `<h1>Acme</h1><p>Sorry, we are polishing things.</p>` + social)),
+		"news of its own":        catchingAll(small(`<title>Acme</title>` + described + `<h1>Taking a break</h1>` + social)),
+		"the site's state":       catchingAll(small(vague + `<p>We are making things better.`)),
+		"news as its title":      catchingAll(small(`<title>Pardon our dust</title><h1>Pardon our dust</h1>` + social)),
 		"a teaser":               catchingAll(small(described + `<h1>Acme</h1><p>Our new website is coming soon.</p>` + social)),
 		"one word":               catchingAll(small(described + `<h1>Maintenance</h1>` + social)),
 		"Chinese":                catchingAll(small(described + `<p>给您带来不便，请稍后再试</p>` + social)),

@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 
+	"botaudit/audit/lang"
 	"botaudit/internal/graph"
 	"botaudit/site"
 )
@@ -69,6 +70,18 @@ func (v *view) whyNotSeen(bot int, counts pageCounts, withSingledOut bool) (reas
 		}
 	}
 	return reasons
+}
+
+var onePageForAll = say("One page answers for every URL, even one that was made up, and was taken for the whole site. If it is a notice, the site's own pages were not checked.",
+	"同一个网页回应了所有网址（包括虚构的网址），因此被视为整个网站。如果它只是一则公告，则网站本身的网页均未检查。")
+
+// onePageNotes tells the reader of a judgement that words alone cannot make for certain.
+func (v *view) onePageNotes() []lang.Text {
+	bot := v.All.First()
+	if start, found := v.AnswerFor(v.startPageOf(bot), bot); found && v.summary.Complete() && v.survey.HasOnlyMissingPage(start) {
+		return []lang.Text{onePageForAll.With()}
+	}
+	return nil
 }
 
 // includesNothing reports whether the user's patterns leave out every page that was found.

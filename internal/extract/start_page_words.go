@@ -7,14 +7,14 @@ func phrases(rows ...string) []string { return strings.Split(strings.Join(rows, 
 
 // closedPhrases say by themselves that a site is closed, or that its server has no site yet.
 var closedPhrases = phrases(
-	"site maintenance|maintenance in progress|undergoing maintenance|site is down|site is offline|temporarily offline|temporarily down",
+	"site maintenance|under renovation|maintenance in progress|undergoing maintenance|site is down|site is offline|temporarily offline|temporarily down",
 	"account has been suspended|account suspended|domain is for sale|domain may be for sale|domain is parked|domain has expired",
 	"welcome to nginx|welcome to openresty|apache2 ubuntu default|apache2 debian default|iis windows server|default web site page",
 	"establishing a database connection|internal server error|bad gateway|gateway timeout",
 	"暂停访问|暫停服務|暂停服务|站点已暂停|网站已关闭|停机维护|系統維護|網站維護|系统升级|正在升级|没有找到站点|站点创建成功|域名已过期|域名到期|未备案",
 	"メンテナンス中|メンテナンスを実施|メンテナンスを行って|一時的にご利用|점검 중|점검중|서비스 점검|시스템 점검",
 	"wartungsmodus|wegen wartungsarbeiten|vorübergehend nicht|gleich wieder da|bald wieder da|bald zurück|zugriff verweigert",
-	"en maintenance|maintenance en cours|site en construction|temporairement indisponible|momentanément indisponible|bientôt de retour|accès refusé",
+	"site en maintenance|est en maintenance|sommes en maintenance|maintenance en cours|site en construction|temporairement indisponible|momentanément indisponible|bientôt de retour|accès refusé",
 	"sitio en mantenimiento|estamos en mantenimiento|modo de mantenimiento|sitio en construcción|volvemos pronto|volveremos pronto|acceso denegado",
 	"site em manutenção|estamos em manutenção|site em construção|voltamos em breve|voltaremos em breve|acesso negado",
 	"sito in manutenzione|sito in costruzione|torneremo presto|accesso negato|onderhoudsmodus|tijdelijk niet beschikbaar|zo terug",
@@ -25,8 +25,8 @@ var closedPhrases = phrases(
 // noticePhrases are common in notices and rare on a small site's only page: apologies, promises to return and requests to wait.
 var noticePhrases = phrases(
 	"sorry|apolog|inconvenience|patience|bear with|hang tight|stay tuned|oops|went wrong|try again|check back|come back|be back|back online|back in a|back up and",
-	"temporar|unavailable|not available|offline|downtime|outage|shortly|a few minutes|a moment|please wait|we're working|we are working|technical difficult|technical issue",
-	"upgrading|updating|improvements|launching|suspended|expired|disabled|forbidden|denied|blocked|rejected|captcha|verify|too many requests|request id|incident|it works",
+	"temporar|unavailable|not available|downtime|outage|shortly|a few minutes|a moment|please wait|technical difficult|technical issue",
+	"upgrad|improvements|suspended|expired|disabled|forbidden|denied|blocked|rejected|captcha|too many requests|request id|incident|it works",
 	"抱歉|不便|谅解|見諒|稍后|稍後|稍候|暂时|暫時|暂停|恢复|恢復|无法访问|繁忙|拦截|申し訳|ご不便|ご迷惑|しばらく|準備中|죄송|불편|잠시|일시적",
 	"entschuldig|geduld|verständnis|vorübergehend|in kürze|später|nicht erreichbar|nicht verfügbar",
 	"désolé|excuse|gêne|indisponible|réessayer|plus tard|revenons|revenez|disculp|lo sentimos|molestias|temporalmente|no disponible|más tarde|volvemos|volveremos",
@@ -35,7 +35,16 @@ var noticePhrases = phrases(
 	"извин|неудобств|временно|позже|вибач|özür|geçici|daha sonra|mohon maaf|sementara|xin lỗi|tạm thời|ขออภัย|نعتذر|مؤقت|असुविधा|συγγνώμη|προσωρινά",
 )
 
-// tradeWords are in notices, but also on the card of a gardener or a plumber, which then has a phone link.
+// statePhrases speak of the site itself or of the moment. Any longer text has them, but a card speaks of its owner.
+var statePhrases = phrases(
+	"this site|our site|the site|new site|this website|our website|the website|new website|this page|this store|this domain|server|your request|your browser",
+	"we'll|we will|currently|right now|for now|minutes|error|is closed|are closed|paused|reopen|resumes|utc|in progress|on its way|is down|down for|offline|brb|tonight|tomorrow|next week|again",
+	"网站|網站|本站|服务器|正在|即将|目前|错误|系统|预计|检修|サイト|ただいま|エラー|사이트|현재|сайт|ошибка",
+	"webseite|diese seite|unsere seite|internetpräsenz|wir sind|wir arbeiten|nous|derzeit|zurzeit|fehler|le site|notre site|ce site|actuellement|erreur",
+	"sitio|estamos|minutos|o site|nosso site|il sito|stiamo|errore|de website|onze website|momenteel",
+)
+
+// tradeWords are in notices, but also on the card of a gardener or a plumber, which then has a phone number.
 var tradeWords = phrases(
 	"maintenance|wartung|mantenimiento|manutenção|manutenzione|onderhoud|underhåll|vedligehold|vedlikehold|huolto|konserwac|údržb|karbantartás|mentenanț",
 	"обслуживани|обслуговуванн|συντήρηση|bakım|pemeliharaan|bảo trì|صيانة|תחזוקה|रखरखाव|维护|維護|メンテナンス|점검",

@@ -245,6 +245,11 @@ func (s *Survey) ReadsAsMissing(answer Answer) bool {
 	return s.missingPage != 0 && s.TextIsKnown(answer.Properties) && s.likenessOf(answer) == s.missingPage
 }
 
+// HasOnlyMissingPage reports whether an answer is the page that the made-up URL got, and its bots got no other.
+func (s *Survey) HasOnlyMissingPage(answer Answer) bool {
+	return s.ReadsAsMissing(answer) && s.distinctPages(answer.Bots.First()) == 1
+}
+
 // IsUnique reports whether an answer is a page that no other URL got.
 func (s *Survey) IsUnique(answer Answer) bool {
 	key := s.likenessOf(answer)
