@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"botaudit/robots"
 )
@@ -25,13 +26,14 @@ func AgentsNamed(values ...string) *Agents {
 	return agents
 }
 
-// AgentsOf returns the set that these groups address.
-func AgentsOf(groups ...*robots.Group) *Agents {
-	var values []string
-	for _, group := range groups {
-		for _, agent := range group.Agents {
-			values = append(values, agent.Value)
-		}
+// AgentsOf returns the set that a group addresses; nil for no group.
+func AgentsOf(group *robots.Group) *Agents {
+	if group == nil {
+		return nil
+	}
+	values := make([]string, len(group.Agents))
+	for i, agent := range group.Agents {
+		values[i] = agent.Value
 	}
 	return AgentsNamed(values...)
 }
@@ -56,19 +58,32 @@ func (a *Agents) addTo(names map[string]bool, seen map[*Agents]bool) {
 	}
 }
 
-// Addresses reports whether the set has the bot that a User-agent value is for.
-func (a *Agents) Addresses(value string) bool {
+// AddressesAll reports whether the set has the bots that some User-agent values are for.
+func (a *Agents) AddressesAll(values []string) bool {
+	return !slices.ContainsFunc(values, func(value string) bool { return !a.addresses(value) })
+}
+
+// addresses reports whether the set has the bot that a User-agent value is for.
+func (a *Agents) addresses(value string) bool {
 	names := robots.AgentNames(value)
 	return a.Has(names[len(names)-1]) || a.Has(names[0]) && knownNames()[names[0]]
 }
 
 func (a *Agents) hasAll(group *robots.Group) bool {
-	return !slices.ContainsFunc(group.Agents, func(agent *robots.Line) bool { return !a.Addresses(agent.Value) })
+	return !slices.ContainsFunc(group.Agents, func(agent *robots.Line) bool { return !a.addresses(agent.Value) })
 }
 
-// hasSearchBot reports whether a search bot may obey a group of one of the names.
-func (a *Agents) hasSearchBot() bool {
-	return slices.ContainsFunc(knownBots(), func(bot robots.Bot) bool {
-		return bot.Purpose == robots.Search && slices.ContainsFunc(bot.Chain(), func(name string) bool { return a.Has(strings.ToLower(name)) })
-	})
-}
+// searchNames are the names of the groups that a search bot may obey.
+var searchNames = sync.OnceValue(func() (names []string) {
+	for _, bot := range knownBots() {
+		if bot.Purpose == robots.Search {
+			for _, name := range bot.Chain() {
+				names = append(names, strings.ToLower(name))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+})
+
+func (a *Agents) hasSearchBot() bool { return slices.ContainsFunc(searchNames(), a.Has) }

@@ -53,7 +53,7 @@ func (b batcher) mayShare(e *Edit) bool {
 		switch {
 		case change.Op == Replace && slices.Equal(readByBots(line), written):
 		case change.Op == Replace && slices.ContainsFunc(written, rule.isAgent):
-			if !b.namesOnlyItsBots(e.For, line, written) {
+			if !b.mayShareAgents(e.For, line, written) {
 				return false
 			}
 		case line.Group == nil || !b.covers(e.For, line.Group),
@@ -67,16 +67,19 @@ func (b batcher) mayShare(e *Edit) bool {
 	return true
 }
 
-// namesOnlyItsBots judges the User-agent lines that take the place of a line.
-func (b batcher) namesOnlyItsBots(meant *Agents, line *robots.Line, written []rule) bool {
-	if meant.hasSearchBot() || slices.ContainsFunc(written, func(r rule) bool { return !r.isAgent() || !meant.Addresses(r.value) }) {
+// mayShareAgents is mayShare for the User-agent lines that take the place of a line.
+func (b batcher) mayShareAgents(meant *Agents, line *robots.Line, written []rule) bool {
+	if meant.hasSearchBot() || !namesOnly(meant, line, written) {
 		return false
 	}
-	if line.Field == robots.UserAgent {
-		return meant.Addresses(line.Value)
-	}
-	// The new line splits its group, and could hand a Crawl-delay on to the next.
-	return !b.hasDelay[line.Group] && (line.Group == nil || b.covers(meant, line.Group))
+	// A new User-agent line splits its group, and could hand a Crawl-delay on to the next.
+	return line.Field == robots.UserAgent || !b.hasDelay[line.Group] && (line.Group == nil || b.covers(meant, line.Group))
+}
+
+// namesOnly reports whether a line is replaced by User-agent lines alone, and neither it nor they name a bot outside the set.
+func namesOnly(meant *Agents, line *robots.Line, written []rule) bool {
+	namesOthers := slices.ContainsFunc(written, func(r rule) bool { return !r.isAgent() || !meant.addresses(r.value) })
+	return !namesOthers && (line.Field != robots.UserAgent || meant.addresses(line.Value))
 }
 
 // covers is hasAll, worked out once: a group can have thousands of names, and as many edits.

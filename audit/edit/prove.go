@@ -13,6 +13,8 @@ import (
 const (
 	// batchAbove is the most that a file's edits may cost one by one. Past it, those that can be are proved in batches.
 	batchAbove = 1 << 20
+	// regroupAbove is the most that those proofs may cost. Past it, the corrections of single lines are proved as one batch.
+	regroupAbove = 4 << 20
 	// maxWork is the cost past which the remaining edits are not offered.
 	maxWork = 16 << 20
 )
@@ -36,7 +38,11 @@ func Prove(file *robots.File, site *Site, edits []*Edit) {
 	for _, e := range edits {
 		e.Refusal = notProved.With()
 	}
-	queue := inBatches(file, site, edits, 1+len(edits)*p.cost/batchAbove)
+	size := 1 + len(edits)*p.cost/batchAbove
+	queue := inBatches(file, site, edits, size)
+	if len(queue)*p.cost > regroupAbove && p.tryRegrouping(edits) {
+		queue = inBatches(file, site, slices.DeleteFunc(edits, (*Edit).Offered), size)
+	}
 	// An edit that is accepted later may make a refused one safe.
 	for accepted := -1; accepted < len(p.accepted); {
 		accepted = len(p.accepted)
@@ -49,10 +55,14 @@ func (e *Edit) rank() int {
 	switch {
 	case e.Optional:
 		return 2 * robots.MaxSize
-	case len(e.Changes) == 1 && e.Changes[0].Op == Replace:
+	case e.correctsOneLine():
 		return e.Changes[0].Line
 	}
 	return robots.MaxSize + 1
+}
+
+func (e *Edit) correctsOneLine() bool {
+	return !e.Optional && len(e.Changes) == 1 && e.Changes[0].Op == Replace
 }
 
 type prover struct {
@@ -62,6 +72,20 @@ type prover struct {
 	replaced          map[int]string      // the text that they give to each line
 	formerNames       map[string][]string // the names in the User-agent lines that they corrected, by the new name
 	cost, spent       int
+}
+
+// tryRegrouping accepts the corrections of single lines together or, if that is unsafe, those that concern no search bot.
+func (p *prover) tryRegrouping(edits []*Edit) bool {
+	for _, withSearchBots := range []bool{true, false} {
+		batch := regrouping(p.original.File, edits, withSearchBots)
+		if len(batch) > 1 && p.try(batch).IsZero() {
+			for _, e := range batch {
+				e.Dependent = true
+			}
+			return true
+		}
+	}
+	return false
 }
 
 // tryAll tries each batch, and then the halves of those that fail. It returns the single edits that were refused.
@@ -138,8 +162,10 @@ func (p *prover) noteRename(line *robots.Line, text string) {
 		return
 	}
 	former := robots.AgentNames(line.Value)
-	for name := range AgentsOf(robots.Parse(text).Groups...).names {
-		p.formerNames[name] = append(p.formerNames[name], former[len(former)-1])
+	for _, group := range robots.Parse(text).Groups {
+		for name := range AgentsOf(group).names {
+			p.formerNames[name] = append(p.formerNames[name], former[len(former)-1])
+		}
 	}
 }
 

@@ -104,16 +104,20 @@ func widest(patterns []string) []string {
 	return patterns
 }
 
-// samples lists the first few paths, each cut to a length that fits a line.
+// samples lists the first few paths, or only the first if one of them has to be cut to fit a line.
 func samples(paths []string) lang.Text {
 	const longest = 70
-	shown := slices.Clone(paths)
-	for i, path := range shown[:min(len(shown), shortList)] {
-		if len(path) > longest {
-			shown[i] = path[:longest] + "…" // an escaped path is ASCII
-		}
+	if !slices.ContainsFunc(paths[:min(len(paths), shortList)], func(path string) bool { return len(path) > longest }) {
+		return list(paths)
 	}
-	return list(shown)
+	first := paths[0]
+	if len(first) > longest {
+		first = first[:longest] + "…" // an escaped path is ASCII
+	}
+	if len(paths) == 1 {
+		return verbatim.With(first)
+	}
+	return andMore.With(first, len(paths)-1)
 }
 
 func botList(names []string) lang.Text {

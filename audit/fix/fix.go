@@ -4,7 +4,6 @@ package fix
 
 import (
 	"errors"
-	"slices"
 
 	"botaudit/audit/check"
 	"botaudit/audit/edit"
@@ -31,7 +30,7 @@ type Result struct {
 }
 
 // maxRounds is far more than a file needs. A round can uncover more to do, as when a corrected name makes a group that lacks the * rules.
-const maxRounds = 40
+const maxRounds = 20
 
 // File corrects a robots.txt. It keeps every line that it need not change, byte for byte.
 func File(body string, options Options) (*Result, error) {
@@ -47,8 +46,8 @@ func File(body string, options Options) (*Result, error) {
 	case !file.IsText():
 		return nil, errors.New("it is a web page or UTF-16, not plain UTF-8 text, so bots find no rules in it; replace it first")
 	}
-	for range maxRounds {
-		edits, err := nextEdits(file, wanted)
+	for round := range maxRounds {
+		edits, err := nextEdits(file, wanted, round)
 		if err != nil {
 			return nil, err
 		}
@@ -58,13 +57,11 @@ func File(body string, options Options) (*Result, error) {
 		file.Body = edit.Apply(file.Parsed, edits...)
 		file.Parsed = robots.Parse(file.Body)
 	}
-	return nil, errTooManyMistakes
+	return nil, errors.New("it has too many mistakes to prove each correction; `botaudit lint` lists them")
 }
 
-var errTooManyMistakes = errors.New("it has too many mistakes to prove each correction; `botaudit lint` lists them")
-
 // nextEdits returns the edits of one round; none when the file is done.
-func nextEdits(file lint.File, wanted policy) ([]*edit.Edit, error) {
+func nextEdits(file lint.File, wanted policy, round int) ([]*edit.Edit, error) {
 	// Lines come before groups, since a corrected line often leaves nothing to do for its group.
 	var ofLines, ofGroups []*edit.Edit
 	for _, problem := range lint.Find(file, check.Warning) {
@@ -76,20 +73,31 @@ func nextEdits(file lint.File, wanted policy) ([]*edit.Edit, error) {
 			ofLines = append(ofLines, e)
 		}
 	}
-	for _, edits := range [][]*edit.Edit{ofLines, ofGroups} {
-		edit.Prove(file.Parsed, file.Site, edits)
-		all := len(edits)
-		edits = slices.DeleteFunc(edits, (*edit.Edit).Untried)
-		if all > maxRounds*len(edits) { // the rounds would run out
-			return nil, errTooManyMistakes
-		}
-		edits = slices.DeleteFunc(edits, func(e *edit.Edit) bool { return !e.Offered() })
-		edits = wanted.keepOthers(file.Parsed, edits)
-		if len(edits) > 0 {
-			return edits, nil
+	edits, isSlow := safeEdits(file, ofLines, wanted)
+	// Lines in groups that are read as one are proved one by one. If that is still going on, ending the groups is quicker.
+	if len(edits) == 0 || isSlow && round >= 2 {
+		if ends, _ := safeEdits(file, ofGroups, wanted); len(ends) > 0 {
+			return ends, nil
 		}
 	}
+	if len(edits) > 0 {
+		return edits, nil
+	}
 	return wanted.edits(file.Parsed)
+}
+
+// safeEdits proves the edits, and returns those to make. isSlow says that still more were left untried.
+func safeEdits(file lint.File, edits []*edit.Edit, wanted policy) (safe []*edit.Edit, isSlow bool) {
+	edit.Prove(file.Parsed, file.Site, edits)
+	untried := 0
+	for _, e := range edits {
+		if e.Offered() {
+			safe = append(safe, e)
+		} else if e.Untried() {
+			untried++
+		}
+	}
+	return wanted.keepOthers(file.Parsed, safe), untried > len(safe)
 }
 
 var notWithPolicy = lang.New("%s\nThis was left because it concerns other bots.",

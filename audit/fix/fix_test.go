@@ -10,6 +10,7 @@ import (
 
 	"botaudit/audit/fix"
 	"botaudit/audit/lang"
+	"botaudit/robots"
 )
 
 func ExampleFile() {
@@ -113,16 +114,22 @@ func TestPolicies(t *testing.T) {
 	assert.ErrorContains(t, err, "no name of its own")
 }
 
+// repeated writes a part, with a new name for each "@", until the text has a size.
+func repeated(part string, size int) string {
+	var text strings.Builder
+	for n := 0; text.Len() < size; n++ {
+		text.WriteString(strings.ReplaceAll(lines(part), "@", fmt.Sprintf("x%c%c%c", 'a'+n%26, 'a'+n/26%26, 'a'+n/676%26)))
+	}
+	return text.String()
+}
+
 func BenchmarkFile(b *testing.B) {
-	for name, line := range map[string]string{"clean": "Disallow: /p%d/\n", "broken": "Disallow：/p%d/\n"} {
+	for name, part := range map[string]string{"clean": "Disallow: /@|", "broken": "Disallow：/@/|", "broken-groups": "UA：@|Disallow：/@||"} {
 		for _, size := range []int{49 << 10, 490 << 10} {
 			b.Run(fmt.Sprintf("%s/%dKiB", name, size>>10), func(b *testing.B) {
-				body := []byte("User-agent: *\n")
-				for n := 0; len(body) < size; n++ {
-					body = fmt.Appendf(body, line, n)
-				}
+				body := lines("UA: *|Disallow:|") + repeated(part, size)
 				for b.Loop() {
-					_, err := fix.File(string(body), fix.Options{})
+					_, err := fix.File(body, fix.Options{})
 					require.NoError(b, err)
 				}
 			})
@@ -130,12 +137,30 @@ func BenchmarkFile(b *testing.B) {
 	}
 }
 
-func TestAFileWithTooManyMistakesIsRefused(t *testing.T) {
+func TestThousandsOfBrokenGroupsAreCorrected(t *testing.T) {
 	t.Parallel()
-	var body strings.Builder
-	for i := 0; body.Len() < 400<<10; i++ {
-		fmt.Fprintf(&body, "User-agent：bot%c%c%c\nDisallow：/p%d\n\n", 'a'+i%26, 'a'+i/26%26, 'a'+i/676%26, i)
+	halfWidth := strings.NewReplacer("：", ": ").Replace
+	body := lines("UA：*|Disallow：/a||") + repeated("UA：@|Disallow：/||", 400<<10)
+	result, err := fix.File(body, fix.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, halfWidth(body), result.Body, "only the colons change")
+}
+
+func TestAmongManyBrokenGroupsEachRuleStillReachesOnlyItsOwnBot(t *testing.T) {
+	t.Parallel()
+	groups := repeated("UA：@|Disallow：/@||", 30<<10)
+	body := lines("UA：Baiduspider|Disallow：/||UA：Slow|Crawl-delay：5||") + groups
+	result, err := fix.File(body, fix.Options{})
+	require.NoError(t, err)
+	requireStartStaysOpen(t, body, result.Body)
+	file := robots.Parse(result.Body)
+	for name, want := range map[string]string{"baiduspider": "", "slow": "", "xaaa": "/xaaa", "xzza": "/xzza"} {
+		var blocked string
+		for _, rule := range file.Named(name).Rules() {
+			blocked += rule.Value
+		}
+		assert.Equal(t, want, blocked, name)
 	}
-	_, err := fix.File(body.String(), fix.Options{})
-	assert.ErrorContains(t, err, "too many mistakes")
+	require.Len(t, result.Left, 1)
+	assert.Contains(t, result.Left[0].Fix.In(lang.English), "close the start page to baiduspider")
 }

@@ -79,18 +79,20 @@ var brandNames = map[string]string{
 	"duckduckgo": "DuckDuckBot", "duckduckgobot": "DuckDuckBot",
 }
 
-// longName is the length from which a name that is one letter from a token is taken for a slip.
+// longName is the length from which a name that is one letter from a token is taken for a typo.
 // Many real bots are a letter or two away from a short one, as Birubot is from bingbot.
 const longName = 9
 
 var separators = strings.NewReplacer("-", "", "_", "", " ", "")
 
-// bareTokens lists the tokens in lower case and without separators, each with its usual spelling.
-var bareTokens = sync.OnceValue(func() (bare [][2]string) {
+// bareToken is a token in lower case and without separators, and its usual spelling.
+type bareToken struct{ bare, spelling string }
+
+var bareTokens = sync.OnceValue(func() (all []bareToken) {
 	for _, name := range slices.Sorted(maps.Keys(tokens())) {
-		bare = append(bare, [2]string{separators.Replace(name), tokens()[name]})
+		all = append(all, bareToken{separators.Replace(name), tokens()[name]})
 	}
-	return bare
+	return all
 })
 
 // meantAgent returns the known token that a lower-case name is a misspelling of, if any.
@@ -100,15 +102,15 @@ func meantAgent(name string) string {
 	}
 	name = separators.Replace(name)
 	for _, token := range bareTokens() {
-		if name != "" && isSlipFor(name, token[0]) {
-			return token[1]
+		if name != "" && isTypoOf(name, token.bare) {
+			return token.spelling
 		}
 	}
 	return ""
 }
 
-// isSlipFor reports whether a name is a token in the plural, with two letters swapped or one doubled or, if long, with one letter wrong.
-func isSlipFor(name, token string) bool {
+// isTypoOf reports whether a name is a token in the plural, with two letters swapped or one doubled or, if long, with one letter wrong.
+func isTypoOf(name, token string) bool {
 	if name[0] != token[0] || max(len(token)-len(name), len(name)-len(token)) > 1 {
 		return false
 	}

@@ -14,48 +14,50 @@ import (
 func (p *pass) renameAgent(line *robots.Line, names ...string) *edit.Edit {
 	e := p.rewrite(line, "User-agent: "+strings.Join(names, "\nUser-agent: "), edit.AgentsNamed(append(names, line.Value)...))
 	// A group that blocks nothing would free the bots from the * rules, which its author may not have foreseen.
-	e.Optional = p.wildcard() != nil && !slices.ContainsFunc(line.Group.Rules, restricts)
+	e.Optional = p.wildcard() != nil && !p.blocksAny(line.Group)
 	return e
 }
 
-func unknownAgents(p *pass) {
-	type groupAndBot struct {
-		group *robots.Group
-		bot   string
+func unknownAgent(p *pass, line *robots.Line) (Problem, bool) {
+	if line.Field != robots.UserAgent || IsKnownAgent(AgentName(line)) {
+		return Problem{}, false
 	}
-	isCovered := map[groupAndBot]bool{}
-	eachLine(func(p *pass, line *robots.Line) (Problem, bool) {
-		if line.Field != robots.UserAgent || IsKnownAgent(AgentName(line)) {
-			return Problem{}, false
+	meant := meantAgent(AgentName(line))
+	if meant == "" || p.isCovered(groupAndName{line.Group, meant}) {
+		return Problem{}, false
+	}
+	problem := Problem{Edit: p.renameAgent(line, meant)}
+	// Where the real bot has rules of its own, this name may be another bot's.
+	if len(p.Parsed.Named(strings.ToLower(meant)).Groups) > 0 {
+		problem.Edit.Optional = true
+		if brandNames[AgentName(line)] != "" {
+			problem.Severity = check.Notice
 		}
-		meant := meantAgent(AgentName(line))
-		if meant == "" {
-			return Problem{}, false
-		}
-		// A file that gives the real bot these rules too, or blocks it altogether, lists the misspelling only to be safe.
-		policy, key := p.Parsed.Named(strings.ToLower(meant)), groupAndBot{line.Group, meant}
-		if _, known := isCovered[key]; !known {
-			isCovered[key] = len(policy.Groups) > 0 && (!policy.Check("/").Allowed || hasRulesOf(policy, line.Group))
-		}
-		if isCovered[key] {
-			return Problem{}, false
-		}
-		e := p.renameAgent(line, meant)
-		// Where the real bot has rules of its own, this name may be another bot's.
-		e.Optional = e.Optional || len(policy.Groups) > 0
-		return Problem{Edit: e}, true
-	})(p)
+	}
+	return problem, true
 }
 
-// hasRulesOf reports whether a policy decides as a group does for the path that each of its rules names.
-func hasRulesOf(policy *robots.Policy, group *robots.Group) bool {
-	return !slices.ContainsFunc(group.Rules, func(rule *robots.Line) bool {
+type groupAndName struct {
+	group *robots.Group
+	name  string
+}
+
+// isCoveredIn reports whether a bot's own group has this group's rules too, or blocks the bot altogether.
+// A wrong name for the bot is then listed only to be safe.
+func (g groupAndName) isCoveredIn(file *robots.File) bool {
+	policy := file.Named(strings.ToLower(g.name))
+	return len(policy.Groups) > 0 && (!policy.Check("/").Allowed || decidesAlike(policy, g.group.Rules))
+}
+
+// decidesAlike reports whether a policy decides as some rules do for the path that each of them names.
+func decidesAlike(policy *robots.Policy, rules []*robots.Line) bool {
+	return !slices.ContainsFunc(rules, func(rule *robots.Line) bool {
 		if rule.Value == "" || !canMatch(rule.Value) {
 			return false
 		}
 		verdict := policy.Check(robots.NewPattern(rule.Value).Example())
-		decidedByGroup := verdict.Rule != nil && verdict.Rule.Group == group
-		return !decidedByGroup && verdict.Allowed != (rule.Field == robots.Allow)
+		inSameGroup := verdict.Rule != nil && verdict.Rule.Group == rule.Group
+		return !inSameGroup && verdict.Allowed != (rule.Field == robots.Allow)
 	})
 }
 
@@ -90,10 +92,15 @@ func agentNotAToken(p *pass, line *robots.Line) (Problem, bool) {
 		problem.Message = addressesNobody.With()
 	}
 	names, works := meantAgents(line.Value)
-	if names != nil {
+	switch {
+	case names != nil:
 		problem.Edit = p.renameAgent(line, names...)
-	} else if token == "mozilla" {
-		problem.Severity = check.Notice // copied from an old list of unwanted clients, none of which reads robots.txt
+		hitsOther := IsKnownAgent(token) && !edit.AgentsNamed(names...).Has(token)
+		works = !hitsOther && !slices.ContainsFunc(names, func(name string) bool { return !p.isCovered(groupAndName{line.Group, name}) })
+	case token == "mozilla": // copied from an old list of unwanted clients, none of which reads robots.txt
+		problem.Severity = check.Notice
+	case line.Value == "" && (len(line.Group.Agents) > 1 || !p.blocksAny(line.Group)):
+		problem.Severity = check.Notice
 	}
 	return problem, !works
 }
@@ -135,8 +142,9 @@ func meantAgents(value string) (names []string, works bool) {
 		}
 		return slices.DeleteFunc(names, isRemark), false
 	case isKnown(names[0]):
-		// unknown-agent reports a name that is merely misspelt.
-		if slices.Contains(addressed, strings.ToLower(names[0])) || !IsKnownAgent(token) && meantAgent(addressed[len(addressed)-1]) != "" {
+		reachesBot := slices.Contains(addressed, strings.ToLower(names[0])) || knownBots()[token].Token == names[0]
+		isMisspelt := !IsKnownAgent(token) && meantAgent(addressed[len(addressed)-1]) != "" // which unknown-agent reports
+		if reachesBot || isMisspelt {
 			return nil, true
 		}
 		return names, false

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"botaudit/audit/check"
+	"botaudit/robots"
 )
 
 // fileChecks are about a robots.txt as a whole.
@@ -29,7 +30,7 @@ var fileChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "robots-encoding", Severity: check.Error,
-			Exception: "A notice when only a comment is in another encoding.",
+			Exception: "A notice when only a comment, or the name of a bot that `botaudit bots` does not list, is in another encoding.",
 			Title:     say("robots.txt is not UTF-8", "robots.txt 不是 UTF-8 编码"),
 			Why:       say("Bots read robots.txt as UTF-8. In UTF-16 no line works, and in GBK or Latin-1 a rule with other letters misses its URLs.", "爬虫按 UTF-8 读取 robots.txt。若为 UTF-16，所有行都无效；若为 GBK 或 Latin-1，含非 ASCII 字符的规则会匹配不到网址。"),
 			Fix:       say("Save the file as UTF-8.", "请将文件另存为 UTF-8。"),
@@ -50,7 +51,15 @@ func robotsTooLarge(p *pass) {
 	}
 }
 
-var commentEncoding = say("Only a comment is in another encoding, so the rules work, but the next rule with such letters will not.", "只有注释使用了其他编码，现有规则不受影响，但今后含非 ASCII 字符的规则会失效。")
+var commentEncoding = say("Only a comment or the name of an unlisted bot is in another encoding, so the rules work, but the next rule with such letters will not.", "只有注释或未收录爬虫的名称使用了其他编码，现有规则不受影响，但今后含非 ASCII 字符的规则会失效。")
+
+func namesUnlistedBot(line *robots.Line) bool {
+	if line.Field != robots.UserAgent {
+		return false
+	}
+	token := robots.AgentNames(line.Value)[0]
+	return token != "" && !IsKnownAgent(token)
+}
 
 func robotsEncoding(p *pass) {
 	if p.isUTF16() {
@@ -58,7 +67,7 @@ func robotsEncoding(p *pass) {
 		return
 	}
 	for line := range p.Lines() {
-		if !utf8.ValidString(line.Text) {
+		if !utf8.ValidString(line.Text) && !namesUnlistedBot(line) {
 			p.addLine(line, Problem{Subject: "rule"})
 			return
 		}

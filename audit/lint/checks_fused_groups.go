@@ -24,7 +24,7 @@ func (p *pass) agentGaps(visit func(above, agent *robots.Line, between []*robots
 func groupsFused(p *pass) {
 	hasRules, shutsOut := map[*section]bool{}, map[*section]bool{}
 	for line := range p.Lines() {
-		if field, value := meantLine(line); (field == robots.Allow || field == robots.Disallow) && value != "" {
+		if field, value := meantLine(line); isRule(field) && value != "" {
 			in := p.sections().of(line)
 			hasRules[in] = true
 			shutsOut[in] = shutsOut[in] || field == robots.Disallow && edit.CoversSite(value)
@@ -35,7 +35,7 @@ func groupsFused(p *pass) {
 		// The section that ends the group has the rules. They do no harm if there are none, or if they name the bots above too.
 		last := agent.Group.Agents[len(agent.Group.Agents)-1]
 		upper, lower := p.sections().of(above), p.sections().of(last)
-		if upper == p.sections().of(agent) || !hasRules[lower] || lower.includes(upper) {
+		if upper == p.sections().of(agent) || !hasRules[lower] || lower.meantFor().AddressesAll(upper.values) {
 			return
 		}
 		problem := Problem{Message: joinsGroup.With(above.Number, above.Text), Edit: ender.end(above, between)}
@@ -101,7 +101,7 @@ func emptyGroup(p *pass) {
 			return
 		}
 		// Rules that block nothing do no harm, and in a double-spaced file a blank line means nothing.
-		if rules := agent.Group.Rules; !slices.ContainsFunc(rules, restricts) || isEmpty(p.Parsed.Lines[rules[0].Number-2]) {
+		if !p.blocksAny(agent.Group) || isEmpty(p.Parsed.Lines[agent.Group.Rules[0].Number-2]) {
 			return
 		}
 		// Lists of unwanted bots use blank lines to divide sections, so report only * and a lone search bot.

@@ -13,7 +13,7 @@ var groupChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "group-drops-wildcard-rules", Severity: check.Warning,
-			Exception: "A notice when the group names only SEO tools, link previews and bots that `botaudit bots` does not list, or when it opens everything to an image, video, news or advertising bot.",
+			Exception: "A notice when the group names only SEO tools, link previews, control tokens, bots that obey another group and bots that `botaudit bots` does not list, when it repeats most of the `*` rules, or when it opens everything to an image, video, news or advertising bot.",
 			Title:     say("A named group drops the * rules", "专属组丢掉了 * 组的规则"),
 			Why:       say("A bot obeys one group only. This group replaces *, and leaves open paths that * blocks.", "爬虫只遵守一个组。该组取代了 * 组，使 * 组屏蔽的路径对它开放。"),
 			Fix: say("Copy the * rules that the bot should obey into this group.", "请把该爬虫应当遵守的 * 组规则复制到该组中。").
@@ -90,7 +90,8 @@ func groupDropsWildcardRules(p *pass) {
 			continue
 		}
 		problem := Problem{Subject: set.subject, Edit: wildcard.Copy(dropped, set.Policy, set.values...)}
-		if !set.important || !set.forPages && opensAll(set.Policy) {
+		// Whoever repeated most of the * rules knows that a group replaces them, and may have left out the rest on purpose.
+		if !set.important || !set.forPages && opensAll(set.Policy) || wildcard.isMostlyRepeatedIn(set.Policy) {
 			problem.Severity = check.Notice
 		}
 		p.addLine(set.agent, problem)

@@ -16,25 +16,27 @@ var lineChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "rule-outside-group", Severity: check.Warning,
-			Title: say("A rule above the first User-agent", "规则位于第一个 User-agent 之前"),
-			Why:   say("A rule that no User-agent line precedes is dropped.", "前面没有 User-agent 行的规则会被忽略。"),
-			Fix:   say("Put a User-agent line above it.", "请在它前面加上 User-agent 行。"),
+			Exception: "A notice when the `*` group decides those paths in the same way.",
+			Title:     say("A rule above the first User-agent", "规则位于第一个 User-agent 之前"),
+			Why:       say("A rule that no User-agent line precedes is dropped.", "前面没有 User-agent 行的规则会被忽略。"),
+			Fix:       say("Put a User-agent line above it.", "请在它前面加上 User-agent 行。"),
 		},
 		run: rulesOutsideGroup,
 	},
 	{
 		Description: check.Description{
 			ID: "unknown-agent", Severity: check.Warning,
-			Title: say("Misspelt bot name", "爬虫名称拼写错误"),
-			Why:   say("No known bot has this name, though one nearly does. Names must match whole, so that bot ignores the group.", "没有已知爬虫使用此名称，但有一个很相近。名称必须完全一致，因此该爬虫会忽略这个组。"),
-			Fix:   say("Use the bot's exact token.", "请使用爬虫的准确名称。").Hint("`botaudit bots` lists them.", "`botaudit bots` 可列出全部名称。"),
+			Exception: "A notice for a company's name, such as `Google`, when its bot has a group too.",
+			Title:     say("Misspelt bot name", "爬虫名称拼写错误"),
+			Why:       say("No known bot has this name, though one nearly does. Names must match whole, so that bot ignores the group.", "没有已知爬虫使用此名称，但有一个很相近。名称必须完全一致，因此该爬虫会忽略这个组。"),
+			Fix:       say("Use the bot's exact token.", "请使用爬虫的准确名称。").Hint("`botaudit bots` lists them.", "`botaudit bots` 可列出全部名称。"),
 		},
-		run: unknownAgents,
+		run: eachLine(unknownAgent),
 	},
 	{
 		Description: check.Description{
 			ID: "agent-not-a-token", Severity: check.Warning,
-			Exception: "A notice for a browser string that names no known bot.",
+			Exception: "A notice for a browser string that names no known bot, and for an empty line in a group that has other names or blocks nothing.",
 			Title:     say("User-agent is not one bot's name", "User-agent 不是单个爬虫名称"),
 			Why:       say("A User-agent line takes one name, or * alone. A browser string, a list or a pattern does not address the bots in it.", "User-agent 行只接受一个名称或单独的 *。浏览器标识串、列表或通配模式都不能指代其中的爬虫。"),
 			Fix:       say("Write one User-agent line for each bot, with its token alone.", "请为每个爬虫单独写一行 User-agent，且只写其名称。"),
@@ -72,7 +74,7 @@ var lineChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "pattern-never-matches", Severity: check.Warning,
-			Exception: "A notice when another rule blocks the paths that were meant.",
+			Exception: "A notice when another rule blocks the paths that were meant, and for an `Allow` whose bot has no `Disallow`.",
 			Title:     say("A rule that matches no URL", "规则匹配不到任何网址"),
 			Why:       say("Rules are compared with the escaped path, from its first slash. No path can match this one.", "规则从第一个斜杠起与转义后的路径比较，没有任何路径能匹配这一条。"),
 			Fix:       say("Start the path with /, leave out the host, escape spaces, and write one path a line.", "路径须以 / 开头、不含主机名、空格须转义，且每行只写一个路径。"),
@@ -188,17 +190,25 @@ var searchBots = sync.OnceValue(func() []robots.Bot {
 
 // rulesOutsideGroup reports the first such rule, since one line above it brings in them all.
 func rulesOutsideGroup(p *pass) {
+	var rules []*robots.Line
 	for line := range p.Lines() {
 		// Below a User-agent line that bots skip, the mistake is in that line.
 		if p.sections().of(line) != nil {
-			return
+			break
 		}
 		if line.IsRule() {
-			e := edit.Insert(p.Parsed, edit.AgentsNamed(robots.Wildcard), edit.Before, line.Number, "User-agent: *")
-			p.addLine(line, Problem{Edit: e})
-			return
+			rules = append(rules, line)
 		}
 	}
+	if rules == nil {
+		return
+	}
+	problem := Problem{Edit: edit.Insert(p.Parsed, edit.AgentsNamed(robots.Wildcard), edit.Before, rules[0].Number, "User-agent: *")}
+	canAllMatch := !slices.ContainsFunc(rules, func(rule *robots.Line) bool { return !canMatch(rule.Value) })
+	if canAllMatch && decidesAlike(p.Parsed.Named(robots.Wildcard), rules) {
+		problem.Severity = check.Notice
+	}
+	p.addLine(rules[0], problem)
 }
 
 func patternNeverMatches(p *pass, line *robots.Line) (Problem, bool) {
@@ -211,10 +221,15 @@ func patternNeverMatches(p *pass, line *robots.Line) (Problem, bool) {
 	}
 	problem := Problem{Edit: p.correct(line, line.Field, line.Value)}
 	isOpen := func(pattern string) bool { return !p.isBlocked(line.Group, pattern) }
-	if line.Field == robots.Disallow && !isElsewhere && !slices.ContainsFunc(meant, isOpen) {
+	if line.Field == robots.Allow && !p.hasDisallow(line.Group) || line.Field == robots.Disallow && !isElsewhere && !slices.ContainsFunc(meant, isOpen) {
 		problem.Severity = check.Notice
 	}
 	return problem, true
+}
+
+// hasDisallow reports whether a group blocks anything, or may through another group of the same name.
+func (p *pass) hasDisallow(group *robots.Group) bool {
+	return group == nil || p.blocksAny(group) || len(p.Parsed.Named(AgentName(group.Agents[0])).Groups) > 1
 }
 
 var unclearPattern = say("No edit is offered, because it is not clear which paths are meant. Name each on a line of its own, or remove the line. A rule of / alone covers the whole site.",

@@ -55,6 +55,8 @@ func meantLine(line *robots.Line) (robots.Field, string) {
 // sitemapURL matches a sitemap's URL on a line of its own, or after a name such as "Video Sitemap".
 var sitemapURL = regexp.MustCompile(`(?i)^(?:[\w-]+ sitemap: *)?(https?://\S*sitemap\S*)$`)
 
+func isRule(field robots.Field) bool { return field == robots.Allow || field == robots.Disallow }
+
 func isInvisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 var writeLine = say("Write:\n%s", "请写成：\n%s")
@@ -71,12 +73,11 @@ func (p *pass) correct(line *robots.Line, field robots.Field, value string) *edi
 		// The rules below the line have been binding the group above it, and would bind the section above once that is corrected.
 		meant = edit.Union(edit.AgentsNamed(value), p.agentsOf(line.Group), in.above.meantFor())
 	}
-	isPattern := field == robots.Allow || field == robots.Disallow
-	if isPattern && p.isOnOtherHost(value) {
+	if isRule(field) && p.isOnOtherHost(value) {
 		return &edit.Edit{File: p.Parsed, Refusal: otherHost.With()}
 	}
 	e := p.rewrite(line, corrected(field, value), meant)
-	if !isPattern || canMatch(value) {
+	if !isRule(field) || canMatch(value) {
 		return e
 	}
 	// "/*.php" for ".php" is likely, but closes too much to be left to a guess.
@@ -133,7 +134,7 @@ func hostOf(value string) string {
 // corrected writes a line as it should be. It corrects a rule's path too, so that the new line raises no other problem.
 func corrected(field robots.Field, value string) string {
 	values := []string{value}
-	if (field == robots.Allow || field == robots.Disallow) && !canMatch(value) {
+	if isRule(field) && !canMatch(value) {
 		if meant := meantPatterns(value); meant != nil {
 			values = meant
 		}
@@ -187,5 +188,9 @@ func meantPattern(value string) string {
 	if !absolute {
 		url, _ = weburl.Normalize("http://host/" + strings.TrimLeft(value, "/／\\"))
 	}
-	return weburl.Path(weburl.Readable(url))
+	pattern := weburl.Path(weburl.Readable(url))
+	if strings.HasPrefix(value, "*/") {
+		return strings.TrimPrefix(pattern, "/") // "/*/a" would miss /a
+	}
+	return pattern
 }

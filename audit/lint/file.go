@@ -20,7 +20,11 @@ type File struct {
 
 var htmlStart = regexp.MustCompile(`(?i)^\x{FEFF}?\s*(<\?xml[^>]*>\s*)?<(!doctype\s+html|html|head|body|!--|script|meta|title|div)`)
 
-func (f File) isHTML() bool { return htmlStart.MatchString(f.Body) }
+func (f File) isHTML() bool {
+	start := htmlStart.FindString(f.Body)
+	// Some tools put an HTML comment above a file that works.
+	return start != "" && (!strings.HasSuffix(start, "<!--") || len(f.Parsed.Groups) == 0)
+}
 
 func (f File) isUTF16() bool {
 	return strings.HasPrefix(f.Body, "\xFF\xFE") || strings.HasPrefix(f.Body, "\xFE\xFF") || strings.Count(f.Body, "\x00") > len(f.Body)/4

@@ -15,7 +15,7 @@ import (
 // Check is one kind of problem.
 type Check struct {
 	check.Description
-	Cosmetic bool // all of its problems are
+	Cosmetic bool // as Problem.Cosmetic, for all of its problems
 
 	run     func(*pass)
 	anyBody bool // it also runs on a file that is HTML or UTF-16
@@ -84,17 +84,34 @@ type pass struct {
 
 	// These are worked out on first use.
 
-	sections    func() sections
-	wildcard    func() *WildcardRules
-	hosts       func() map[string]bool
-	groupAgents map[*robots.Group]*edit.Agents
+	sections  func() sections
+	wildcard  func() *WildcardRules
+	hosts     func() map[string]bool
+	agentsOf  func(*robots.Group) *edit.Agents
+	blocksAny func(*robots.Group) bool
+	isCovered func(groupAndName) bool
 }
 
 func newPass(file File) *pass {
-	p := &pass{File: file, groupAgents: map[*robots.Group]*edit.Agents{}, hosts: sync.OnceValue(file.ownHosts)}
+	p := &pass{File: file, hosts: sync.OnceValue(file.ownHosts), agentsOf: memo(edit.AgentsOf)}
 	p.sections = sync.OnceValue(func() sections { return readSections(file.Parsed) })
 	p.wildcard = sync.OnceValue(func() *WildcardRules { return newWildcardRules(file, p.sections) })
+	p.isCovered = memo(func(g groupAndName) bool { return g.isCoveredIn(file.Parsed) })
+	p.blocksAny = memo(func(group *robots.Group) bool { return slices.ContainsFunc(group.Rules, restricts) })
 	return p
+}
+
+// memo remembers what a function returns: a group can have thousands of lines, each of which asks the same about it.
+func memo[K comparable, V any](compute func(K) V) func(K) V {
+	values := map[K]V{}
+	return func(key K) V {
+		value, known := values[key]
+		if !known {
+			value = compute(key)
+			values[key] = value
+		}
+		return value
+	}
 }
 
 func (p *pass) run(c *Check) {
@@ -102,14 +119,6 @@ func (p *pass) run(c *Check) {
 		p.check = c
 		c.run(p)
 	}
-}
-
-// agentsOf is edit.AgentsOf, worked out once for each group.
-func (p *pass) agentsOf(group *robots.Group) *edit.Agents {
-	if group != nil && p.groupAgents[group] == nil {
-		p.groupAgents[group] = edit.AgentsOf(group)
-	}
-	return p.groupAgents[group]
 }
 
 func (p *pass) add(problem Problem) {

@@ -39,6 +39,7 @@ func TestAMistakeIsOneProblemWithItsCorrection(t *testing.T) {
 		"Disallow: /a/, /b/ *.pdf":                          "Disallow: /a/\nDisallow: /b/\nDisallow: /*.pdf",
 		"Disallow: /my files/":                              "Disallow: /my%20files/",
 		"Disallow: .pdf$":                                   "Disallow: /*.pdf$",
+		"Disallow: */a b/":                                  "Disallow: */a%20b/",
 		"Disallow: .git/":                                   "Disallow: /.git/",
 		"Disallow: ./tmp":                                   "Disallow: /tmp",
 		"Disallow: ?s=":                                     "Disallow: /*?s=",
@@ -116,10 +117,30 @@ func TestAFileThatDoesWhatItMeansGetsNoWarning(t *testing.T) {
 		anyBot + "\nUser-agent: Googlebot\nDisallow:",
 		"User-agent: bingbot\nCrawl-delay: 1\n\nUser-agent: bingbot\nDisallow: /a",
 		"User-agent: Google\nDisallow: /a\nUser-agent: Googlebot\nDisallow: /a",
+		"<!-- revision 12 -->\n" + anyBot + "Disallow: /a",
+		"User-agent: Yandex Bot\nDisallow: /a",
+		"User-agent: Mozilla/5.0 (compatible; bingbot/2.0)\nUser-agent: bingbot\nDisallow: /a",
+		anyBot + "Disallow: /images/\nDisallow: /a\nUser-agent: Googlebot\nDisallow: /a",
 	} {
 		assert.Empty(t, atLeast(check.Warning, run(t, body)), body)
 	}
 	assert.Empty(t, run(t, anyBot+"Disallow: /wp-admin/\nAllow: /wp-admin/admin-ajax.php"), "as WordPress writes it")
+}
+
+func TestANearlyHarmlessMistakeIsStillReported(t *testing.T) {
+	t.Parallel()
+	for body, want := range map[string]string{
+		"<!-- app -->\n<p>Welcome":                "robots-is-html:0",
+		"User-agent: Googlebot\xa0\nDisallow: /a": "robots-encoding:1",
+		"User-agent:\nDisallow: /a":               "agent-not-a-token:1",
+		"User-agent: Googlebot Images\nDisallow: /a\nUser-agent: Googlebot-Image\nDisallow: /a": "agent-not-a-token:1",
+		"User-agent: Googelbot\nDisallow: /a\nUser-agent: Googlebot\nDisallow: /b":              "unknown-agent:1",
+		anyBot + "Disallow: /a\nUser-agent: msnbot\nDisallow: /b":                               "group-drops-wildcard-rules:3",
+		anyBot + "Allow: .css\n" + anyBot + "Disallow: /a":                                      "pattern-never-matches:2",
+		"Disallow: a/\n" + anyBot + "Disallow: /b":                                              "rule-outside-group:1",
+	} {
+		assert.Contains(t, atLeast(check.Warning, run(t, body)), want, body)
+	}
 }
 
 func TestOneMistakeOnManyLinesIsOneProblem(t *testing.T) {

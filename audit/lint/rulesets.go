@@ -17,12 +17,19 @@ type ruleSet struct {
 	known     bool // it is for * or a known bot
 	forPages  bool // it is for a search or AI bot
 	renders   bool // it is for a search bot that runs scripts
-	important bool // it is for a search, advertising or AI bot
+	important bool // a search, advertising or AI crawler obeys it
 }
 
 // ruleSets returns each distinct set of rules that a wanted name leads to.
 func ruleSets(file *robots.File, wanted func(name string) bool) (sets []*ruleSet) {
 	seen, byGroups := map[string]bool{}, map[string]*ruleSet{}
+	// No crawler obeys the group of msnbot if bingbot has its own, and none obeys that of a control token.
+	obeyed := map[string]bool{}
+	for _, bot := range knownBots() {
+		if !bot.ControlOnly {
+			obeyed[file.For(bot).Name] = true
+		}
+	}
 	for _, line := range file.Lines {
 		if line.Field != robots.UserAgent {
 			continue
@@ -50,7 +57,7 @@ func ruleSets(file *robots.File, wanted func(name string) bool) (sets []*ruleSet
 		set.known = set.known || known || name == robots.Wildcard
 		set.forPages = set.forPages || slices.Contains([]robots.Purpose{robots.Search, robots.AISearch, robots.AITraining, robots.AIUser}, bot.Purpose)
 		set.renders = set.renders || bot.Purpose == robots.Search && bot.RunsScripts
-		set.important = set.important || known && bot.Purpose != robots.Tool && bot.Purpose != robots.Preview
+		set.important = set.important || known && obeyed[name] && bot.Purpose != robots.Tool && bot.Purpose != robots.Preview
 	}
 	return sets
 }

@@ -54,11 +54,6 @@ func (s *section) meantFor() *edit.Agents {
 	return s.agents
 }
 
-// includes reports whether the section is for every bot that another is for.
-func (s *section) includes(other *section) bool {
-	return !slices.ContainsFunc(other.values, func(value string) bool { return !s.meantFor().Addresses(value) })
-}
-
 // isWildcardRule reports whether a line was written for *, and does not reach it by a mistake in the grouping.
 func (s sections) isWildcardRule(line *robots.Line) bool {
 	return s.of(line).meantFor().Has(robots.Wildcard)

@@ -67,7 +67,7 @@ func (w *WildcardRules) dropped(named *robots.Policy) (lines []*robots.Line) {
 }
 
 // droppedByAccident leaves out the rules that a group seems to lack on purpose: one that it has in a narrower form,
-// and, for a bot that renders pages, one that blocks scripts or styles.
+// and, for a bot that renders pages, one that blocks scripts, styles or images.
 func (w *WildcardRules) droppedByAccident(set *ruleSet) []*robots.Line {
 	narrowed := map[*robots.Line]bool{}
 	for _, rule := range set.Rules() {
@@ -80,8 +80,19 @@ func (w *WildcardRules) droppedByAccident(set *ruleSet) []*robots.Line {
 	return slices.DeleteFunc(w.dropped(set.Policy), func(rule *robots.Line) bool { return narrowed[rule] || set.renders && isForAssets(rule) })
 }
 
-// assetPath matches the usual names for files and folders of scripts and styles.
-var assetPath = regexp.MustCompile(`(?i)[/.](css|js|(java)?scripts?|styles?|stylesheets?|themes?|templates|assets|static|fonts|wp-includes|wp-content(/plugins)?)[/*$?]*$`)
+// isMostlyRepeatedIn reports whether a named policy blocks what more than half of the * group's Disallow lines do.
+func (w *WildcardRules) isMostlyRepeatedIn(named *robots.Policy) bool {
+	repeated := 0
+	for _, rule := range w.deciding() {
+		if rule.Field == robots.Disallow && !named.Check(rule.path).Allowed {
+			repeated++
+		}
+	}
+	return repeated > len(w.dropped(named))
+}
+
+// assetPath matches the usual names for files and folders of scripts, styles and images.
+var assetPath = regexp.MustCompile(`(?i)[/.](css|js|(java)?scripts?|styles?|stylesheets?|themes?|templates|assets|static|fonts|images?|img|wp-includes|wp-content(/plugins)?)[/*$?]*$`)
 
 func isForAssets(rule *robots.Line) bool { return assetPath.MatchString(rule.Value) }
 
