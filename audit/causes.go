@@ -19,7 +19,7 @@ type Cause struct {
 	Findings []*Finding // one for each URL or line
 	New      int
 
-	otherBots map[int]site.BotSet // by position in Findings: those of the findings that it stands for
+	otherBots map[int]site.BotSet // by position in Findings: the bots of further findings at that URL and rule
 }
 
 // BotsAt returns all the bots that meet the cause at the URL of one of its findings, whatever their own evidence.
@@ -120,12 +120,17 @@ func Count(findings []*Finding) site.Tally {
 }
 
 // rank orders causes by severity and then by check, with the accepted ones last.
+// A warning whose advice is to keep the rule comes after those that call for a change.
 func (c *Cause) rank() int {
 	level := int(Error - c.Severity)
 	if c.Accepted != nil {
 		level += int(Never)
 	}
-	return level*len(checks) + slices.Index(checks, c.Check)
+	place := slices.Index(checks, c.Check)
+	if c.Severity == Warning && c.Findings[0].approach == keepEndlessNoindex {
+		place = len(checks)
+	}
+	return level*(len(checks)+1) + place
 }
 
 // Message says what is wrong: in the findings' own words if they agree, else in the check's.

@@ -29,7 +29,8 @@ var blockingChecks = []*Check{
 	{
 		Description: check.Description{
 			ID: "blocked-but-linked", Severity: Warning,
-			Title: say("Blocked but linked", "已被屏蔽但仍有链接指向"),
+			Exception: "A notice where the rule should stay: it guards an endless space, or is meant to keep that bot out.",
+			Title:     say("Blocked but linked", "已被屏蔽但仍有链接指向"),
 			Why: say(`Pages that the bot reads link to this blocked URL, so it can appear in results without content, as "Indexed, though blocked by robots.txt".`,
 				"爬虫可读取的网页链接到这个被屏蔽的网址，因此它可能以没有内容的形式出现在搜索结果中（已编入索引，尽管遭到 robots.txt 屏蔽）。"),
 			Fix: say("If the block only saves crawling, keep it. Open the URL if it should be found, or if it has a noindex for the bot to see.",
@@ -88,9 +89,13 @@ func noindexBehindDisallow(p *pass) {
 
 func blockedButLinked(p *pass) {
 	for id := range p.pagesInScope() {
-		if bots := p.linked.Get(id).And(p.Blocked(id)); !bots.IsEmpty() && !p.isEmailObfuscation(id) {
-			p.addByRule(bots, id, Finding{id: id})
+		bots := p.linked.Get(id).And(p.Blocked(id))
+		if bots.IsEmpty() || p.isEmailObfuscation(id) {
+			continue
 		}
+		intended := p.inEndlessSpace(id, bots).Or(p.blockedOnPurpose(p.URL(id), bots))
+		p.addByRule(bots.Without(intended), id, Finding{id: id})
+		p.addByRule(intended, id, Finding{id: id, Severity: Notice})
 	}
 }
 

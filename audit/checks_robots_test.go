@@ -93,7 +93,7 @@ func TestAnUnreachableRobotsFileGetsTheAdviceForItsCause(t *testing.T) {
 func TestAnOutageIsTheFirstTaskAheadOfWhatItLeftUnchecked(t *testing.T) {
 	t.Parallel()
 	a := serve(t, routes{"/robots.txt": status(503).With("Retry-After", "0")}).audit(mustIndex("/$"))
-	tasks := audit.Tasks(a.Findings)
+	tasks := audit.NewTaskList(a.Findings).Tasks
 	require.Len(t, tasks, 2)
 	assert.Equal(t, "robots-unreachable", tasks[0].Check.ID)
 }

@@ -47,9 +47,7 @@ func TestOrdinarySitesRaiseNoFalseAlarm(t *testing.T) {
 				`<meta name="google" content="notranslate">`, sitetest.Links("/新闻/1.html", "/plus/list.php?tid=1")),
 			"*": plain, "/sitemap.xml": sitemap("/"),
 		}, nil},
-		"unwanted-bots": {routes{"/": linking("/a", "/thanks", "/articles/1"), "/thanks": noindex, "/articles/1": plain, "/sitemap.xml": sitemap("/a", "/articles/1")}, []string{
-			"blocked-but-linked /articles/1:24 oai-searchbot,amazonbot", "blocked-but-linked /thanks:25 oai-searchbot,amazonbot",
-		}},
+		"unwanted-bots": {routes{"/": linking("/a", "/thanks", "/articles/1"), "/thanks": noindex, "/articles/1": plain, "/sitemap.xml": sitemap("/a", "/articles/1")}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -103,4 +101,23 @@ func TestIntentIsJudgedForEachBot(t *testing.T) {
 	t.Parallel()
 	a := serve(t, routes{"/a": redirect("/a2"), "/a2": plain.With("X-Robots-Tag", "bingbot: noindex")}).audit(mustIndex("/a"), bots("googlebot", "bingbot"))
 	assert.Equal(t, []string{"must-index-violated /a bingbot", "must-index-violated /a2 bingbot"}, problems(a))
+}
+
+func TestARuleThatShouldStayIsNotTheFirstTask(t *testing.T) {
+	t.Parallel()
+	s := serve(t, routes{
+		"/robots.txt": text(anyBot + "Disallow: /w/\nDisallow: /cart\nUser-agent: GPTBot\nDisallow: /cart\n"),
+		"/":           linking("/w/?action=history", "/cart", "/gone"), "/w/": noindex, "/w/?action=history": noindex, "/cart": plain, "/gone": status(404),
+	})
+	tasks := func(a *audit.Audit) (got []string) {
+		for _, task := range audit.NewTaskList(a.Findings).Tasks {
+			if task.Rule != nil && !task.Check.AboutRobotsFile() || task.Check.ID == "broken-link" {
+				got = append(got, fmt.Sprint(task.Severity, " ", task.Check.ID, " ", strings.TrimPrefix(task.Findings[0].URL, s.URL)))
+			}
+		}
+		return got
+	}
+	assert.Equal(t, []string{"warning blocked-but-linked /cart", "warning broken-link /gone", "notice blocked-but-linked /w/?action=history"}, tasks(s.audit()))
+	assert.Equal(t, []string{"warning blocked-but-linked /cart", "warning broken-link /gone", "warning noindex-behind-disallow /w/?action=history"}, tasks(s.audit(probing)))
+	assert.Contains(t, tasks(s.audit(bots("gptbot"))), "notice blocked-but-linked /cart")
 }

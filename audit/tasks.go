@@ -9,10 +9,6 @@ type Task struct {
 	Also   []*Cause // none is more severe than the task
 }
 
-// Tasks is Causes for a reader: each page is in one task, that of its most urgent finding.
-// Accepted findings are kept apart from open ones, so that a task is settled only if nothing in it fails a gate.
-func Tasks(findings []*Finding) []*Task { return NewTaskList(findings).Tasks }
-
 // TaskList is the tasks of one audit's findings, most urgent first.
 type TaskList struct {
 	Tasks []*Task
@@ -22,7 +18,8 @@ type TaskList struct {
 	tasks          map[*Cause]*Task
 }
 
-// NewTaskList sorts findings into tasks; see Tasks.
+// NewTaskList is Causes for a reader: each page is in one task, that of its most urgent finding.
+// Accepted findings are kept apart from open ones, so that a task is settled only if nothing in it fails a gate.
 func NewTaskList(findings []*Finding) *TaskList {
 	l := &TaskList{tasks: map[*Cause]*Task{}}
 	for _, cause := range Causes(findings) {

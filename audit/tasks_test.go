@@ -12,7 +12,7 @@ import (
 )
 
 func describeTasks(a *audit.Audit) (lines []string) {
-	for _, task := range audit.Tasks(a.Findings) {
+	for _, task := range audit.NewTaskList(a.Findings).Tasks {
 		line := fmt.Sprint(task.Check.ID, " ", len(task.Findings))
 		for _, other := range task.Also {
 			line += fmt.Sprint(" +", other.Check.ID, " ", len(other.Findings))
@@ -35,8 +35,8 @@ func TestEachPageIsInOneTask(t *testing.T) {
 		"noindex-in-sitemap 1 +directive-obsolete 1 +noindex-page 1 +nofollow-page 1",
 		"blocked-but-linked 1",
 	}, describeTasks(a))
-	assert.Empty(t, audit.Tasks(a.Findings)[0].Further(), "one piece of advice covers all three")
-	further := audit.Tasks(a.Findings)[2].Further()
+	assert.Empty(t, audit.NewTaskList(a.Findings).Tasks[0].Further(), "one piece of advice covers all three")
+	further := audit.NewTaskList(a.Findings).Tasks[2].Further()
 	if assert.Len(t, further, 1) {
 		assert.Equal(t, "directive-obsolete", further[0].Check.ID)
 	}
