@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -25,7 +26,17 @@ var ciVariables = []string{"CI", "CONTINUOUS_INTEGRATION", "BUILD_NUMBER", "TF_B
 func (c *console) isInteractive() bool {
 	in, isFile := c.in.(*os.File)
 	inCI := slices.ContainsFunc(ciVariables, func(name string) bool { return os.Getenv(name) != "" })
-	return isFile && term.IsTerminal(int(in.Fd())) && terminalWidth(c.err) > 0 && !inCI
+	return isFile && term.IsTerminal(int(in.Fd())) && terminalWidth(c.err) > 0 && !isPipe(c.out) && !inCI
+}
+
+// isPipe is true of the output in `botaudit crawl URL | less`, where the pager would take the answer.
+func isPipe(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	if !isFile {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0
 }
 
 // askToProbe returns nil if nobody is there to ask, or if the user has said already whether to probe.
