@@ -16,7 +16,6 @@ var (
 	newlyChecked = lang.Counted("%d more finding comes from other bots or settings, and is no change of the site.",
 		"%d more findings come from other bots or settings, and are no change of the site.", "另有 %d 处问题源于爬虫或设置的不同，并非网站发生了变化。")
 	flipForBots    = say("%s, for %s", "%s（%s）")
-	flipExamples   = say("%s: %s", "%s：%s")
 	nothingFlipped = say("No URL changes its outcome.", "没有网址的结果发生变化。")
 	noChange       = say("Nothing changed.", "没有变化。")
 	pagesBefore    = say("It was %d before.", "此前为 %d 个。")
@@ -91,7 +90,7 @@ func (d *Document) changesSection() section {
 	}
 	var lines []string
 	for _, flip := range d.flips() {
-		lines = append(lines, d.say(flipExamples, d.flipHeading(flip), strings.Join(d.flipExamples(flip), "  ")))
+		lines = append(lines, d.say(labelled, d.flipHeading(flip), strings.Join(d.flipExamples(flip), "  ")))
 	}
 	lines = d.firstLines(lines, maxFlips+1)
 	if d.main != Changes {

@@ -47,8 +47,9 @@ func (d *Document) incompleteRecord(s *sheet) []string {
 }
 
 func (d *Document) nextCSV(full *csv.Writer, s *sheet) (*csv.Writer, error) {
-	if full.Flush(); full.Error() != nil {
-		return nil, full.Error()
+	full.Flush()
+	if err := full.Error(); err != nil {
+		return nil, err
 	}
 	w, err := d.NextPart()
 	if err != nil {

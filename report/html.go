@@ -62,12 +62,15 @@ func writeHTML(w io.Writer, d *Document) error {
 	if err != nil {
 		return err
 	}
-	if p.Table == nil {
+	withoutData := func(w io.Writer) error {
 		return errors.Join(templates.ExecuteTemplate(w, "top", p), templates.ExecuteTemplate(w, "bottom", p))
+	}
+	if p.Table == nil {
+		return withoutData(w)
 	}
 	// The table gets the room that the rest leaves.
 	var used byteCounter
-	if err := errors.Join(templates.ExecuteTemplate(&used, "top", p), templates.ExecuteTemplate(&used, "bottom", p)); err != nil {
+	if err := withoutData(&used); err != nil {
 		return err
 	}
 	data := d.gatherTable(p.lists, cmp.Or(d.pageLimit, maxPageBytes)-int(used))

@@ -7,20 +7,20 @@ import (
 	"botaudit/site"
 )
 
-// collectReferrers shares the links that the page can hold among the URLs that have a row so far, and again among all others.
+// collectReferrers shares out maxPageLinks among the URLs with findings, which alone have rows so far, and as many among the others.
 func (b *tableBuilder) collectReferrers() {
 	hasFindings := func(id site.ID) bool { return b.rowByID[id] != 0 }
-	most := map[bool]int{}
-	for _, kind := range []bool{true, false} {
+	share := func(withFindings bool) int {
 		urlsByCount := map[int]int{}
 		for id := range site.ID(len(b.rowByID)) {
-			if inlinks, others := b.referrers.Count(id); hasFindings(id) == kind {
+			if hasFindings(id) == withFindings {
+				inlinks, others := b.referrers.Count(id)
 				urlsByCount[inlinks+others]++
 			}
 		}
-		most[kind] = fairShare(urlsByCount, maxPageLinks)
+		return fairShare(urlsByCount, maxPageLinks)
 	}
-	withFindings, without := most[true], most[false]
+	withFindings, without := share(true), share(false)
 	b.referrers.Collect(func(id site.ID) int {
 		if hasFindings(id) {
 			return withFindings
@@ -53,7 +53,7 @@ func (b *tableBuilder) addSources(ids []site.ID, most, percent int) {
 	}
 }
 
-// addLinks writes a URL's row, the text of its first link, and then the row of each referrer. What is no plain link has its traits after a point.
+// addLinks writes a URL's row, the text of its first link, and then the row of each referrer. Unless that is a plain link, a dot and its traits follow.
 func (b *tableBuilder) addLinks(id site.ID) {
 	referrers := b.referrers.Of(id)
 	if len(referrers) == 0 || !b.hasRoom(100) {

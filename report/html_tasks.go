@@ -193,7 +193,7 @@ func (p *page) changeFigure(kind diff.Change, taskNumbers map[*audit.Cause]int) 
 			key, c := string(kind)+"-"+strconv.Itoa(i+1), d.card(d.task(cause))
 			text := joinFilled(" · ", c.Title, c.Line, c.For)
 			group.Lists = append(group.Lists, key)
-			figure.Causes = append(figure.Causes, briefLine{Text: text, List: d.linkToList(key, c.Count, c.Extent, d.say(flipExamples, label, text))})
+			figure.Causes = append(figure.Causes, briefLine{Text: text, List: d.linkToList(key, c.Count, c.Extent, d.say(labelled, label, text))})
 		default:
 			figure.Rest += len(cause.Findings)
 		}

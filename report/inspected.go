@@ -198,13 +198,7 @@ func (d *Document) listSection() section {
 // inspectedCounts is the headline of an inspection.
 func (d *Document) inspectedCounts() string {
 	t := d.tallyList()
-	var parts []string
-	for state, label := range d.outcomeLabels() {
-		if t.outcomes[state] > 0 {
-			parts = append(parts, d.say(outcomeCount, t.outcomes[state], label))
-		}
-	}
-	outcomes := strings.Join(parts, d.say(listSeparator))
+	outcomes := d.countsByOutcome(t.outcomes, false)
 	if d.bots.Len() > 1 {
 		outcomes = d.say(withDetail, outcomes, d.audit.Bots[t.bot].Name())
 	}

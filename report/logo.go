@@ -23,7 +23,8 @@ func ReadLogo(r io.Reader) ([]byte, error) {
 func imageType(image []byte) string {
 	if media := http.DetectContentType(image); strings.HasPrefix(media, "image/") {
 		return media
-	} else if bytes.Contains(image, []byte("<svg")) {
+	}
+	if bytes.Contains(image, []byte("<svg")) {
 		return "image/svg+xml"
 	}
 	return ""

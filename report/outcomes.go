@@ -85,11 +85,11 @@ func (d *Document) serverDid(g botGroup) string {
 	return d.say(serverServes)
 }
 
-// pagesByOutcome always gives the indexable pages, so that a site with none cannot look clean.
-func (d *Document) pagesByOutcome(g botGroup) string {
+// countsByOutcome leaves out the zeros. A site's indexable pages are always given, so that a site with none cannot look clean.
+func (d *Document) countsByOutcome(counts [audit.IndexStates]int, ofSite bool) string {
 	var parts []string
 	for state, label := range d.outcomeLabels() {
-		if count := g.Outcomes[state]; count > 0 || audit.IndexState(state) == audit.Indexable {
+		if count := counts[state]; count > 0 || ofSite && audit.IndexState(state) == audit.Indexable {
 			parts = append(parts, d.say(outcomeCount, count, label))
 		}
 	}
@@ -102,7 +102,7 @@ func (d *Document) outcomesSheet() *sheet {
 		{column{botColumn.key, botColumn.label, 50, everywhere}, func(g botGroup) cell { return text(d.someBots(g.bots)) }},
 		{robotsSaysColumn, func(g botGroup) cell { return text(d.robotsSays(g)) }},
 		{serverDidColumn, func(g botGroup) cell { return text(d.serverDid(g)) }},
-		{column{"pages", pagesColumn.label, 0, onScreen}, func(g botGroup) cell { return text(d.pagesByOutcome(g)) }},
+		{column{"pages", pagesColumn.label, 0, onScreen}, func(g botGroup) cell { return text(d.countsByOutcome(g.Outcomes, true)) }},
 	}
 	for state := range audit.IndexState(audit.IndexStates) {
 		fields = append(fields, field[botGroup]{column{state.String(), state.Label(), 14, inFiles}, func(g botGroup) cell { return number(g.Outcomes[state]) }})

@@ -83,7 +83,7 @@ func (d *Document) findingFields() []field[findingRow] {
 	}
 }
 
-// taskNumbers returns a way to find the task that holds a finding. It gives zero for what is gone, unless the document is about changes.
+// taskNumbers returns a way to find the task that holds a finding. A fixed or not rechecked finding has one only in a document about changes.
 func (d *Document) taskNumbers() func(*audit.Finding, diff.Change) int {
 	numbers := d.causeNumbers()
 	return func(f *audit.Finding, change diff.Change) int {

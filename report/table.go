@@ -204,6 +204,10 @@ func (d *Document) taskHeading(t task, brief bool) string {
 	if t.Bots != nil {
 		parts = append(parts, t.For)
 	}
+	// One rule can be behind several tasks of one check, such as its scripts and its images.
+	if brief && t.Rule != nil && !t.cause.Check.AboutRobotsFile() {
+		parts = append(parts, t.Examples[0])
+	}
 	return strings.Join(parts, " · ")
 }
 

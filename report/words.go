@@ -19,6 +19,7 @@ var (
 	allBotsBut    = say("all but %s", "除 %s 以外的全部")
 	linkedFrom    = say("linked from %s", "链接来源：%s")
 	moreThanThis  = say("and %d more", "另有 %d 项")
+	labelled      = say("%s: %s", "%s：%s")
 	listSeparator = say(", ", "，")
 )
 

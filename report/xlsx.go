@@ -109,7 +109,7 @@ func (b *book) summary(s *sheet) {
 	w.line(verdictHeight, b.styles.tone[o.Verdict.Tone], b.opening())
 	w.line(0, 0, b.counts())
 	for _, f := range o.Facts {
-		w.line(0, 0, b.say(flipExamples, f.Label, f.Value))
+		w.line(0, 0, b.say(labelled, f.Label, f.Value))
 	}
 	w.sections(o.Leading)
 	header := 0
