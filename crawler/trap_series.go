@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"botaudit/internal/weburl"
 	"botaudit/site"
@@ -135,7 +136,7 @@ func (f *frontier) samplesOf(s *urlSeries, bot int) (urls []string) {
 // links further still, and this page differs from that one not much more than two made-up pages differ from each other.
 func (c *crawler) testSeries(ctx context.Context, url string, key seriesKey) seriesVerdict {
 	parameter, _ := weburl.FindParameter(url, key.name)
-	value, otherValue := madeUpValues(parameter.Value)
+	value, otherValue := madeUpValues(key.name, parameter.Value)
 	madeUp := c.peekAs(ctx, parameter.With(value), key.bots)
 	if !madeUp.HasContent() || !c.linksFurther(madeUp, value, key) {
 		return notShownEndless
@@ -171,7 +172,9 @@ func (c *crawler) linksFurther(page peeked, value string, key seriesKey) (furthe
 
 const (
 	// calendarCycle is the years after which dates fall on the same weekdays, so that a calendar's page reads the same.
-	calendarCycle, cycleSeconds = 400, 146_097 * 24 * 60 * 60
+	calendarCycle = 400
+	cycleDays     = 146_097
+	cycleSeconds  = cycleDays * 24 * 60 * 60
 	// Numbers from these on are taken for Unix times, in seconds and in milliseconds.
 	minSeconds, minMilliseconds = 100_000_000, 100_000_000_000
 	// farStep is past any real id, keeps a number within 32 bits, and is a multiple of the usual sizes of a list's page.
@@ -182,7 +185,7 @@ const (
 var yearInDate = regexp.MustCompile(`^((?:19|20)\d\d)(?:[-/.%_]|(?:0[1-9]|1[0-2])(?:[0-3]\d)?(?:$|T))|(?:[-/._]|%2F)((?:19|20)\d\d)$`)
 
 // madeUpValues returns two values of the same form as a real one, but far beyond it.
-func madeUpValues(value string) (first, second string) {
+func madeUpValues(name, value string) (first, second string) {
 	if at := yearInDate.FindStringSubmatchIndex(value); at != nil {
 		start := max(at[2], at[4])
 		year, _ := strconv.Atoi(value[start : start+4])
@@ -190,18 +193,31 @@ func madeUpValues(value string) (first, second string) {
 		return inYear(year + calendarCycle), inYear(year + 2*calendarCycle)
 	}
 	n, err := strconv.Atoi(value)
-	step := farStep
-	switch {
-	case err != nil:
+	if err != nil {
 		return value + madeUpSuffix, value + madeUpSuffix + "0"
-	case n >= minMilliseconds:
-		step = 1000 * cycleSeconds
-	case n >= minSeconds:
-		step = cycleSeconds
-	case n < 0:
-		step = -farStep
+	}
+	step := stepBeyond(strings.ToLower(name), n)
+	if n < 0 {
+		step = -step
 	}
 	return strconv.Itoa(n + step), strconv.Itoa(n + 2*step)
+}
+
+// stepBeyond returns what to add to a number. One that counts time moves by a calendar cycle, since a far step would give no valid date.
+func stepBeyond(name string, n int) int {
+	switch {
+	case n >= minMilliseconds:
+		return 1000 * cycleSeconds
+	case n >= minSeconds:
+		return cycleSeconds
+	case strings.HasPrefix(name, "month"):
+		return 12 * calendarCycle
+	case strings.HasPrefix(name, "week"):
+		return cycleDays / 7
+	case strings.HasPrefix(name, "day"):
+		return cycleDays
+	}
+	return farStep
 }
 
 // wordPattern ends a word where ASCII does, so that a number within Chinese text is a word of its own.

@@ -98,7 +98,9 @@ func TestMadeUpValuesKeepTheirForm(t *testing.T) {
 		"2030-01-31": "2430-01-31", "20300131": "24300131", "203001": "243001", "31.01.2030": "31.01.2430", "01%2F2030": "01%2F2430",
 		"2030-W05": "2430-W05", "2030": "504002030", "-120": "-504000120", "1900000000": "14522780800", "ab12": "ab12" + madeUpSuffix,
 	} {
-		got, _ := madeUpValues(value)
+		got, _ := madeUpValues("v", value)
 		assert.Equal(t, want, got)
 	}
+	week, _ := madeUpValues("weekOffset", "-3")
+	assert.Equal(t, "-20874", week)
 }
