@@ -24,14 +24,21 @@ var (
 // canRun reports whether a browser might do more with a page than load its stylesheets.
 // It searches the bytes rather than the tags, so that it errs only toward yes.
 func canRun(document site.Resource) bool {
+	if hasScript(document.Body) { // this spares nearly every such page the change of case
+		return true
+	}
 	doc := bytes.ToLower(document.Body)
 	return document.Header.Get("Refresh") != "" ||
 		slices.ContainsFunc(activeMarkup, func(markup string) bool { return bytes.Contains(doc, []byte(markup)) }) ||
-		occurs(doc, "<script", func(at int) bool { return !dataScript.Match(doc[at:]) }) ||
+		hasScript(doc) ||
 		occurs(doc, "http-equiv", func(at int) bool { return refreshTag.Match(doc[at:]) }) ||
 		occurs(doc, "on", func(at int) bool {
 			return at > 0 && bytes.IndexByte([]byte(" \t\n\f\r/\"'"), doc[at-1]) >= 0 && eventHandler.Match(doc[at:])
 		})
+}
+
+func hasScript(doc []byte) bool {
+	return occurs(doc, "<script", func(at int) bool { return !dataScript.Match(doc[at:]) })
 }
 
 // occurs reports whether a word is in a text at a place that passes a test.

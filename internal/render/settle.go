@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -35,29 +36,35 @@ type pageReport struct {
 	Files       []string `json:"files"`
 }
 
-// settle alternates virtual time with frames, which animation callbacks and observers wait for.
-func (v *visit) settle(ctx context.Context) error {
+// settle alternates virtual time with frames, which animation callbacks and observers wait for. It returns the last report.
+func (v *visit) settle(ctx context.Context) (pageReport, error) {
 	for rounds := 0; ; {
 		loadsBefore := v.requests.loads.Load()
-		if err := v.advanceClock(ctx); err != nil {
-			return err
+		if err := v.advanceClock(ctx, roundLength); err != nil {
+			return pageReport{}, err
 		}
-		if rounds >= maxRounds || rounds >= minRounds && v.requests.loads.Load() == loadsBefore {
-			return nil
-		}
-		// A failure of the page recurs in the next command.
-		report, _ := v.report(ctx)
-		v.usedFrames = report.NeedsFrames || v.stylesNeedFrames.Load() || v.hasIframes.Load()
-		if v.usedFrames && v.frameless {
-			return errNeedsFrames
+		// Any other failure of the page recurs in the next round.
+		report, err := v.report(ctx)
+		if errors.Is(err, errNeedsFrames) || rounds >= maxRounds || rounds >= minRounds && v.requests.loads.Load() == loadsBefore {
+			return report, err
 		}
 		if v.loaded.Load() {
 			v.waitForFrames(ctx)
 			rounds++
 		}
 		v.giveRealTime(ctx, report)
+		// A page that has needed nothing between rounds takes the next ones in a single step.
+		if rounds == 1 && v.frameless && !v.usesThreads(report) {
+			v.joinedRounds, rounds = true, minRounds
+			if err := v.advanceClock(ctx, (minRounds-1)*roundLength); err != nil {
+				return report, err
+			}
+			time.Sleep(leastGrace)
+		}
 	}
 }
+
+func (v *visit) usesThreads(report pageReport) bool { return report.NeedsTime || v.hasWorkers.Load() }
 
 // waitForFrames waits for one frame if the page uses them, and for a few more while its callbacks ask for them.
 func (v *visit) waitForFrames(ctx context.Context) {
@@ -69,19 +76,23 @@ func (v *visit) waitForFrames(ctx context.Context) {
 	}
 }
 
+// report returns errNeedsFrames if the page has needed what its tab did not give it. A tab that draws frames gives everything.
 func (v *visit) report(ctx context.Context) (report pageReport, err error) {
 	result, err := v.evaluate(ctx, runtime.EvaluateParams{Expression: "window.__botaudit.report()", ReturnByValue: new(true)})
-	if err != nil {
-		return report, err
+	if err == nil {
+		err = json.Unmarshal(result.Value, &report)
 	}
-	err = json.Unmarshal(result.Value, &report)
+	v.usedFrames = report.NeedsFrames || v.stylesNeedFrames.Load() || v.hasIframes.Load() || v.joinedRounds && v.usesThreads(report)
+	if v.usedFrames && v.frameless {
+		err = errNeedsFrames
+	}
 	return report, err
 }
 
-func (v *visit) advanceClock(ctx context.Context) error {
+func (v *visit) advanceClock(ctx context.Context, by time.Duration) error {
 	err := send(ctx, v.target, emulation.SetVirtualTimePolicy, emulation.SetVirtualTimePolicyParams{
 		Policy:                            emulation.VirtualTimePolicyPauseIfNetworkFetchesPending,
-		Budget:                            new(float64(roundLength.Milliseconds())),
+		Budget:                            new(float64(by.Milliseconds())),
 		MaxVirtualTimeTaskStarvationCount: maxTasksPerTick,
 	})
 	if err != nil {

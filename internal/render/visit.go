@@ -35,6 +35,7 @@ type visit struct {
 	budgetSpent              chan struct{}
 	loaded, stylesNeedFrames atomic.Bool
 	hasIframes, hasWorkers   atomic.Bool
+	joinedRounds             bool // it got no real time between some of its rounds
 
 	// The tab's lock guards these.
 	handlers    sync.WaitGroup
@@ -62,17 +63,20 @@ func (t *tab) render(ctx context.Context, job site.RenderJob) (site.Rendering, e
 	if err != nil && t.pages > 0 {
 		return site.Rendering{}, errNotReusable
 	}
+	var report pageReport
 	if err == nil {
-		err = v.settle(onPage)
+		report, err = v.settle(onPage)
 	}
 	redirected := ctx.Err() == nil && errors.Is(context.Cause(onPage), errRedirected)
 	if redirected {
-		onPage, err = ctx, nil
+		// The report also lets the running script end, and the last location that it sets wins.
+		onPage = ctx
+		report, err = v.report(onPage)
 	}
 	if err != nil {
 		return site.Rendering{}, explain(onPage, err)
 	}
-	rendering, err := v.result(onPage, redirected)
+	rendering, err := v.result(onPage, report, redirected)
 	return rendering, explain(onPage, err)
 }
 
@@ -113,12 +117,7 @@ func (v *visit) evaluate(ctx context.Context, params runtime.EvaluateParams) (*r
 	return evaluated.Result, nil
 }
 
-func (v *visit) result(ctx context.Context, redirected bool) (rendering site.Rendering, err error) {
-	// The report also lets the running script end, and the last location that it sets wins.
-	report, err := v.report(ctx)
-	if err != nil {
-		return rendering, err
-	}
+func (v *visit) result(ctx context.Context, report pageReport, redirected bool) (rendering site.Rendering, err error) {
 	if report.SubmitsTo != "" {
 		return rendering, fmt.Errorf("it submits a form, which was not sent: POST %s", report.SubmitsTo)
 	}
