@@ -34,7 +34,7 @@ func restoreHeaders(header http.Header) http.Header {
 
 func renameHeader(header http.Header, from, to string) {
 	if values, found := header[from]; found {
+		delete(header, from) // first, or the map may have to grow
 		header[to] = values
-		delete(header, from)
 	}
 }

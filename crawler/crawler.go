@@ -31,7 +31,7 @@ type crawler struct {
 
 	shared     shared
 	workers    sync.WaitGroup
-	workspaces sync.Pool
+	workspaces workspaces
 	robotsAsks sync.Map // origin to *robotsAsk
 	assets     assetCache
 	spot       spotChecker
@@ -99,7 +99,7 @@ func newCrawler(ctx context.Context, crawl *site.Crawl, options Options) (*crawl
 		botNames = append(botNames, bot.DirectiveNames()...)
 	}
 	botNames = slices.Compact(slices.Sorted(slices.Values(botNames)))
-	c.workspaces.New = func() any { return &workspace{reader: extract.NewReader(botNames, c.client.scrubber)} }
+	c.workspaces.newReader = func() *extract.Reader { return extract.NewReader(botNames, c.client.scrubber) }
 	c.shared.frontier = newFrontier(crawl, access, c.agents, options, func(queue *hostQueue) {
 		c.workers.Go(func() { c.work(ctx, queue) })
 	})

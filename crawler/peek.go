@@ -17,8 +17,8 @@ type peeked struct {
 func (c *crawler) peek(ctx context.Context, r pageRequest) (page peeked) {
 	c.shared.with(func(f *frontier) { r.scope = f.Scope })
 	page.raw = c.client.get(ctx, c.requestFor(r))
-	work := c.workspaces.Get().(*workspace)
-	defer c.workspaces.Put(work)
+	work := c.workspaces.take()
+	defer c.workspaces.release(work)
 	page.Response = c.read(ctx, work, r, page.raw)
 	for i := range work.targets.list {
 		page.links = append(page.links, string(work.targets.url(&work.targets.list[i])))

@@ -15,13 +15,6 @@ import (
 	"botaudit/site"
 )
 
-// workspace is the memory for reading one page. It is held only from an answer's
-// arrival, so a few serve many requests and stay in the processor's cache.
-type workspace struct {
-	reader  *extract.Reader
-	targets targets
-}
-
 // maxContentType keeps a header of any length from being stored for each page.
 const maxContentType = 100
 

@@ -1,10 +1,7 @@
 package crawler
 
 import (
-	"bytes"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"botaudit/internal/extract"
 	"botaudit/internal/graph"
@@ -31,6 +28,7 @@ type targets struct {
 }
 
 func (t *targets) reset(scope *graph.Scope) {
+	clear(t.list) // a label would keep its page in memory
 	t.scope, t.urls, t.list, t.origins = scope, t.urls[:0], t.list[:0], t.origins[:0]
 }
 
@@ -54,27 +52,13 @@ func (t *targets) number(crawl *site.Crawl) site.Links {
 
 // resolve adds a page's references.
 func (t *targets) resolve(page string, base *weburl.Base, references []extract.Reference) {
-	// Pages link to the same URL many times. This remembers, by hash, most of the references that were taken.
-	var taken [512]int32 // positions, from 1
 	for i := range references {
 		ref := &references[i]
-		if hash := bytes.IndexByte(ref.Href, '#'); hash >= 0 {
-			ref.Href = ref.Href[:hash+1]
-		}
-		slot := &taken[xxhash.Sum64(ref.Href)%uint64(len(taken))]
-		if *slot != 0 && isSameReference(ref, &references[*slot-1]) {
-			continue
-		}
-		*slot = int32(i + 1)
 		extended, ok := base.Append(t.urls, ref.Href)
 		if ok && (ref.Kind.IsCanonical() || string(extended[len(t.urls):]) != page) {
 			t.add(extended, target{Link: site.Link{Kind: ref.Kind, LinkTraits: ref.LinkTraits}, label: ref.Label})
 		}
 	}
-}
-
-func isSameReference(a, b *extract.Reference) bool {
-	return a.Kind == b.Kind && a.LinkTraits == b.LinkTraits && bytes.Equal(a.Href, b.Href)
 }
 
 func (t *targets) addURL(url string, entry target) { t.add(append(t.urls, url...), entry) }

@@ -33,7 +33,7 @@ func (c *crawler) visit(ctx context.Context, t task) {
 			c.shared.with(func(f *frontier) { next, wanted = f.giveUp(t) })
 			continue
 		}
-		work := c.workspaces.Get().(*workspace)
+		work := c.workspaces.take()
 		page := c.read(ctx, work, next, got)
 		for _, origin := range work.targets.origins {
 			c.loadRobots(ctx, origin, next.scope.CoveredFor(origin))
@@ -47,7 +47,7 @@ func (c *crawler) visit(ctx context.Context, t task) {
 				}
 			})
 		}
-		c.workspaces.Put(work)
+		c.workspaces.release(work)
 	}
 }
 

@@ -8,12 +8,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/cespare/xxhash/v2"
+
 	"botaudit/internal/weburl"
 	"botaudit/metatags"
 	"botaudit/site"
 )
 
-// Reference is a link as written.
+// Reference is a link as written, but for the text of its fragment.
 type Reference struct {
 	Href []byte
 	Kind site.LinkKind
@@ -23,7 +25,7 @@ type Reference struct {
 
 // Page is what one pass over an HTML page finds. It holds until its Reader reads the next.
 type Page struct {
-	References         []Reference
+	References         []Reference // without most repeats
 	Tags, LateTags     []metatags.Tag
 	Anchors, Scripts   int
 	CanonicalInBody    bool
@@ -53,6 +55,7 @@ type Reader struct {
 	scrubber weburl.Scrubber
 	parsed   map[string][]metatags.Tag // by the tag's text, since a site repeats a few
 	scanner  scanner
+	recent   [512]int32 // positions from 1 in page.References, by a hash of the href
 }
 
 const maxParsedTags = 1024
@@ -75,6 +78,8 @@ func (e *Reader) ReadRendered(doc []byte) *Page {
 
 func (e *Reader) readText(t text) *Page {
 	t.doc = e.scrubber.Scrub(t.doc)
+	clear(e.page.References) // those past the new page's would keep an old body in memory
+	clear(e.recent[:])
 	e.page = Page{
 		References: e.page.References[:0], Text: e.page.Text[:0], HTML: t.doc, xml: t.xml, pageEncoding: t.pageEncoding,
 		prose: prose{passages: e.page.prose.passages[:0]}, scratch: e.page.scratch,
@@ -199,10 +204,29 @@ func (e *Reader) read(s *scanner, place metatags.Place, traits site.LinkTraits) 
 	}
 }
 
-// add takes a reference that was read from an attribute of the scanner's tag.
+// add takes a reference that was read from an attribute of the scanner's tag, unless it is known to be a repeat.
+// Pages link to the same URL many times, often with another fragment.
 func (e *Reader) add(s *scanner, attribute string, ref Reference) {
 	ref.CharsetGuessed = e.page.undeclared && e.dependsOnEncoding(s, attribute, ref.Href)
+	target := withEmptyFragment(ref.Href)
+	slot := &e.recent[xxhash.Sum64(target)%uint64(len(e.recent))]
+	if *slot != 0 {
+		known := &e.page.References[*slot-1]
+		if known.Kind == ref.Kind && known.LinkTraits == ref.LinkTraits && bytes.Equal(known.Href, target) {
+			return
+		}
+	}
+	ref.Href = target
 	e.page.References = append(e.page.References, ref)
+	*slot = int32(len(e.page.References))
+}
+
+// withEmptyFragment keeps the "#", since a URL parser trims spaces only from the very end.
+func withEmptyFragment(href []byte) []byte {
+	if hash := bytes.IndexByte(href, '#'); hash >= 0 {
+		return href[:hash+1]
+	}
+	return href
 }
 
 // dependsOnEncoding reports whether href would lead elsewhere if the page had another encoding.
