@@ -24,11 +24,15 @@ type targets struct {
 	list        []target
 	fromHeaders int      // how many at the start of the list came from headers
 	origins     []string // in scope, each with a slash; their robots.txt is needed
+	outside     []string // some origins that are neither in scope nor a leak, each with a slash
 	links       []site.Link
 }
 
 func (t *targets) reset(scope *graph.Scope) {
 	clear(t.list) // a label would keep its page in memory
+	if scope != t.scope {
+		t.outside = nil
+	}
 	t.scope, t.urls, t.list, t.origins = scope, t.urls[:0], t.list[:0], t.origins[:0]
 }
 
@@ -67,16 +71,19 @@ func (t *targets) addURL(url string, entry target) { t.add(append(t.urls, url...
 func (t *targets) add(extended []byte, entry target) {
 	added := extended[len(t.urls):]
 	isWanted := !t.scope.Inspection || entry.Kind != site.Anchor
-	for _, origin := range t.origins {
-		if len(added) >= len(origin) && string(added[:len(origin)]) == origin {
-			if isWanted {
-				t.keep(extended, entry)
-			}
-			return
+	isKeptOutside := entry.listed || entry.Kind == site.Redirect || entry.Kind.IsCanonical()
+	if isOnAny(added, t.origins) {
+		if isWanted {
+			t.keep(extended, entry)
 		}
+		return
+	}
+	if !isKeptOutside && isOnAny(added, t.outside) {
+		return
 	}
 	url := string(added)
-	if t.scope.IsLeak(url) {
+	isLeak := t.scope.IsLeak(url)
+	if isLeak {
 		leak := entry
 		leak.Kind = site.Leak
 		t.keep(extended, leak)
@@ -86,13 +93,28 @@ func (t *targets) add(extended []byte, entry target) {
 	}
 	live, _ := t.scope.HostMap.Live(url)
 	if !t.scope.InScope(live) {
-		if !entry.listed && entry.Kind != site.Redirect && !entry.Kind.IsCanonical() {
+		if !isKeptOutside {
+			if !isLeak && len(t.outside) < maxOutside {
+				t.outside = append(t.outside, weburl.Origin(url)+"/")
+			}
 			return
 		}
 	} else if origin := weburl.Origin(live) + "/"; !slices.Contains(t.origins, origin) {
 		t.origins = append(t.origins, origin)
 	}
 	t.keep(append(t.urls, live...), entry)
+}
+
+// maxOutside is enough for the other sites that a menu and a footer link to.
+const maxOutside = 12
+
+func isOnAny(url []byte, origins []string) bool {
+	for _, origin := range origins {
+		if len(url) >= len(origin) && string(url[:len(origin)]) == origin {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *targets) keep(extended []byte, entry target) {

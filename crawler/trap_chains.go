@@ -44,16 +44,23 @@ func (c *crawler) chainEnds(ctx context.Context, s suspect) bool {
 // cutDifferingNumber returns what comes before and after the first number in which a URL differs from another.
 func cutDifferingNumber(other, url string) (before, after string) {
 	same := sharedPrefix(other, url)
-	return strings.TrimRight(url[:same], digits), strings.TrimLeft(url[same:], digits)
+	return strings.TrimRight(url[:same], digits), skipDigits(url[same:])
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func skipDigits(text string) string {
+	for text != "" && isDigit(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
 
 // sameShape reports whether two URLs differ only in their numbers.
 func sameShape(a, b string) bool {
 	for a != "" && b != "" {
 		if isDigit(a[0]) && isDigit(b[0]) {
-			a, b = strings.TrimLeft(a, digits), strings.TrimLeft(b, digits)
+			a, b = skipDigits(a), skipDigits(b)
 		} else if a[0] != b[0] {
 			return false
 		} else {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"botaudit/site"
 )
@@ -56,7 +57,10 @@ const (
 
 var (
 	// notFound must match a whole sentence, since an article about the error names it within a longer one.
-	notFound    = regexp.MustCompile(`^` + apology + `(?:` + notFoundEN + `|` + notFoundZH + `)(?:[\s\pP]*(?:404|error))*(?:[\s\pP]*$|[.!。！，])`)
+	// Compiling it would slow the start of every command.
+	notFound = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^` + apology + `(?:` + notFoundEN + `|` + notFoundZH + `)(?:[\s\pP]*(?:404|error))*(?:[\s\pP]*$|[.!。！，])`)
+	})
 	only404     = regexp.MustCompile(`^` + apology + `404[\s\pP]*` + apology + `$`)
 	titleJoint  = regexp.MustCompile(`\s[-–—·»]\s|\s*[|｜_]\s*|-`)
 	unavailable = []string{
@@ -148,7 +152,7 @@ func isNotFoundMessage(message []byte, isHeading bool) bool {
 		return false
 	}
 	words := strings.Join(strings.Fields(strings.ReplaceAll(html.UnescapeString(string(message)), "’", "'")), " ")
-	return notFound.MatchString(words) || isHeading && only404.MatchString(words)
+	return notFound().MatchString(words) || isHeading && only404.MatchString(words)
 }
 
 // lower returns the start of a text with its ASCII letters in lower case. It holds until scratch is next used.
