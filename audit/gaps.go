@@ -33,7 +33,7 @@ var incompleteNotes = map[site.IncompleteReason]*lang.Phrase{
 		Hint("Correct --include and --exclude, or start from a page that they cover.", "请更正 --include 和 --exclude，或从它们包含的网页开始。"),
 	site.SiteWentDown: say("The site stopped answering part way: pages that it had served now fail or are refused.", "网站中途停止响应：此前正常的网页现在失败或被拒绝。").
 		Hint("Add --resume once it is back.", "请在网站恢复后加上 --resume 继续。"),
-	site.StandInPage: say("One page, such as a maintenance, firewall or login page, answered in place of the site's own pages. If that page is the whole site, answer 404 for other URLs.", "同一个网页（如维护页、防火墙页或登录页）代替了网站本身的网页。若整个网站只有这一页，请让其他网址返回 404。").
+	site.StandInPage: say("One page answered where the site's own pages were expected, as a maintenance, firewall or login page does. If it is the site's only page, answer 404 for other URLs, or list it alone in a sitemap.", "本应是网站各自网页的地方返回了同一个网页，维护页、防火墙页或登录页都会如此。若整个网站只有这一页，请对其他网址返回 404，或在站点地图中只列出这一页。").
 		Hint("Add --resume once the site is back or lets the audit in.", "请在网站恢复或放行审计后加上 --resume 继续。"),
 	site.UnrenderedShell: say("The site's pages are empty until their scripts run, so their links and tags were not seen.", "网站的网页在脚本执行前没有内容，因此未能看到其链接和标记。").
 		Hint("Add --render.", "请加上 --render。"),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,7 +43,7 @@ func (c *console) notice(message string) {
 	c.clearProgress()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	_, _ = fmt.Fprintln(c.err, "botaudit:", report.Plain(message))
+	_, _ = fmt.Fprintln(c.err, "botaudit:", report.Plain(strings.ReplaceAll(message, "\t", "  "))) // some libraries indent their errors
 }
 
 const progressWidth = 70

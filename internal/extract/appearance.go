@@ -65,12 +65,10 @@ var (
 	titleJoint  = regexp.MustCompile(`\s[-–—·»]\s|\s*[|｜_]\s*|-`)
 	unavailable = []string{
 		"under maintenance", "for maintenance", "maintenance mode", "scheduled maintenance", "back soon", "back shortly", "right back",
-		"under construction", "temporarily unavailable", "service unavailable", "access denied", "request blocked",
+		"coming soon", "under construction", "temporarily unavailable", "service unavailable", "access denied", "request blocked",
 		"request rejected", "been blocked", "checking your browser", "just a moment", "you are human",
-		"维护中", "維護中", "正在维护", "系统维护", "网站维护", "升级中", "建设中", "拒绝访问", "访问被拒绝", "已被拦截", "安全验证", "人机验证",
+		"维护中", "維護中", "正在维护", "系统维护", "网站维护", "升级中", "建设中", "敬请期待", "拒绝访问", "访问被拒绝", "已被拦截", "安全验证", "人机验证",
 	}
-	// teasers may as well be about an album or an app.
-	teasers, siteWords = []string{"coming soon", "敬请期待"}, []string{"site", "store", "shop", "we are", "we're", "网站", "上线"}
 	// notFoundHints spare nearly all passages the slow regexp.
 	notFoundHints = []string{"404", "found", "find", "exist", "no such", "不", "找", "走丢", "删除"}
 )
@@ -106,18 +104,12 @@ func (p *Page) Appearance() site.Appearance {
 		return site.Empty
 	case p.hasMedia && bytes.Contains(p.HTML, []byte("assword")) && p.IsLoginForm(true):
 		return site.AsksForPassword
-	case p.says(isUnavailableMessage):
+	case p.says(func(message []byte, _ bool) bool { return containsAny(message, unavailable) }):
 		return site.SaysUnavailable
 	case len(p.Text) <= maxBriefText:
 		return site.Brief
 	}
 	return site.Ordinary
-}
-
-func isUnavailableMessage(message []byte, isHeading bool) bool {
-	const aloneLength = 16 // of a teaser with its punctuation
-	return containsAny(message, unavailable) ||
-		containsAny(message, teasers) && (isHeading || len(message) <= aloneLength || containsAny(message, siteWords))
 }
 
 func isContent(ref Reference) bool {

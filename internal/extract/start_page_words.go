@@ -26,26 +26,11 @@ var closedPhrases = phrases(
 var noticePhrases = phrases(
 	"sorry|apolog|inconvenience|patience|bear with|hang tight|stay tuned|oops|went wrong|try again|check back|come back|be back|back online|back in a|back up and",
 	"temporar|unavailable|not available|downtime|outage|shortly|a few minutes|a moment|please wait|technical difficult|technical issue",
-	"upgrad|improvements|suspended|expired|disabled|forbidden|denied|blocked|rejected|captcha|too many requests|request id|incident|it works",
-	"抱歉|不便|谅解|見諒|稍后|稍後|稍候|暂时|暫時|暂停|恢复|恢復|无法访问|繁忙|拦截|申し訳|ご不便|ご迷惑|しばらく|準備中|죄송|불편|잠시|일시적",
+	"maintenance|upgrad|improvements|suspended|expired|disabled|forbidden|denied|blocked|rejected|captcha|too many requests|request id|incident|it works",
+	"维护|維護|抱歉|不便|谅解|見諒|稍后|稍後|稍候|暂时|暫時|暂停|恢复|恢復|无法访问|繁忙|拦截|申し訳|ご不便|ご迷惑|しばらく|準備中|죄송|불편|잠시|일시적",
 	"entschuldig|geduld|verständnis|vorübergehend|in kürze|später|nicht erreichbar|nicht verfügbar",
 	"désolé|excuse|gêne|indisponible|réessayer|plus tard|revenons|revenez|disculp|lo sentimos|molestias|temporalmente|no disponible|más tarde|volvemos|volveremos",
 	"desculp|transtorno|indisponível|mais tarde|voltamos|voltaremos|scusiamo|disagio|temporaneamente|non disponibile|più tardi|torniamo",
 	"tijdelijk|ongemak|tillfälligt|midlertidig|strax tillbaka|snart tilbage|snart tilbake|tilapäisesti|pahoittel|przepraszamy|chwilowo|omlouváme|dočasně",
 	"извин|неудобств|временно|позже|вибач|özür|geçici|daha sonra|mohon maaf|sementara|xin lỗi|tạm thời|ขออภัย|نعتذر|مؤقت|असुविधा|συγγνώμη|προσωρινά",
-)
-
-// statePhrases speak of the site itself or of the moment. Any longer text has them, but a card speaks of its owner.
-var statePhrases = phrases(
-	"this site|our site|the site|new site|this website|our website|the website|new website|this page|this store|this domain|server|your request|your browser",
-	"we'll|we will|currently|right now|for now|minutes|error|is closed|are closed|paused|reopen|resumes|utc|in progress|on its way|is down|down for|offline|brb|tonight|tomorrow|next week|again",
-	"网站|網站|本站|服务器|正在|即将|目前|错误|系统|预计|检修|サイト|ただいま|エラー|사이트|현재|сайт|ошибка",
-	"webseite|diese seite|unsere seite|internetpräsenz|wir sind|wir arbeiten|nous|derzeit|zurzeit|fehler|le site|notre site|ce site|actuellement|erreur",
-	"sitio|estamos|minutos|o site|nosso site|il sito|stiamo|errore|de website|onze website|momenteel",
-)
-
-// tradeWords are in notices, but also on the card of a gardener or a plumber, which then has a phone number.
-var tradeWords = phrases(
-	"maintenance|wartung|mantenimiento|manutenção|manutenzione|onderhoud|underhåll|vedligehold|vedlikehold|huolto|konserwac|údržb|karbantartás|mentenanț",
-	"обслуживани|обслуговуванн|συντήρηση|bakım|pemeliharaan|bảo trì|صيانة|תחזוקה|रखरखाव|维护|維護|メンテナンス|점검",
 )

@@ -135,7 +135,8 @@ func (s *Survey) crowdsOut(group *Lookalikes, answers iter.Seq[Answer], bot int)
 		return group.appearance == site.SaysUnavailable || group.saysClosed() && group.appearance != site.Empty && isCommon
 	}
 	if atStart && others <= 0 {
-		isMessage := group.saysClosed() && !group.isLogin() || everywhere && group.appearance != site.Ordinary
+		// No wording tells a business card from a notice, but a sitemap can.
+		isMessage := group.saysClosed() && !group.isLogin() || everywhere && group.appearance != site.Ordinary && !s.listsOnlyStart(bot)
 		if isMessage || isOnePage && s.havePaths(answers, minPathsLikeStart+1) {
 			return true
 		}
@@ -147,6 +148,19 @@ func (s *Survey) crowdsOut(group *Lookalikes, answers iter.Seq[Answer], bot int)
 		return size > 2*(others+1)
 	}
 	return size >= overwhelming*others && (everywhere || s.havePaths(answers, minLookalikes))
+}
+
+// listsOnlyStart reports whether the site's sitemaps say that the start page is its only page.
+func (s *Survey) listsOnlyStart(bot int) (listed bool) {
+	for sitemap := range s.Sitemaps() {
+		for entry := range sitemap.Entries.All() {
+			if entry.Kind == site.Anchor && !s.isStart(entry.To, bot) {
+				return false
+			}
+			listed = listed || entry.Kind == site.Anchor
+		}
+	}
+	return listed
 }
 
 func (s *Survey) haveOneText(answers iter.Seq[Answer]) bool {
