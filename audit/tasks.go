@@ -1,6 +1,10 @@
 package audit
 
-import "slices"
+import (
+	"slices"
+
+	"botaudit/site"
+)
 
 // Task is a cause, with whatever else was found at its URLs.
 type Task struct {
@@ -13,19 +17,27 @@ type Task struct {
 type TaskList struct {
 	Tasks []*Task
 
-	open, accepted []*Finding // by URL: the most urgent finding there
-	leading        Grouping
-	tasks          map[*Cause]*Task
+	mostUrgent map[pageKey]*Finding
+	leading    Grouping
+	tasks      map[*Cause]*Task
 }
+
+// pageKey stands for a page's open findings, or for its accepted ones.
+type pageKey struct {
+	id       site.ID
+	accepted bool
+}
+
+func (f *Finding) pageKey() pageKey { return pageKey{f.id, f.Accepted != nil} }
 
 // NewTaskList is Causes for a reader: each page is in one task, that of its most urgent finding.
 // Accepted findings are kept apart from open ones, so that a task is settled only if nothing in it fails a gate.
 func NewTaskList(findings []*Finding) *TaskList {
-	l := &TaskList{tasks: map[*Cause]*Task{}}
+	l := &TaskList{mostUrgent: map[pageKey]*Finding{}, tasks: map[*Cause]*Task{}}
 	for _, cause := range Causes(findings) {
 		for _, f := range cause.Findings {
-			if f.isAboutOnePage() && *l.mostUrgentAt(f) == nil {
-				*l.mostUrgentAt(f) = f
+			if f.isAboutOnePage() && l.mostUrgent[f.pageKey()] == nil {
+				l.mostUrgent[f.pageKey()] = f
 			}
 		}
 	}
@@ -54,21 +66,10 @@ func NewTaskList(findings []*Finding) *TaskList {
 // TaskOf returns the task that holds one of the list's findings.
 func (l *TaskList) TaskOf(f *Finding) *Task { return l.tasks[l.leading.CauseOf(l.leaderOf(f))] }
 
-func (l *TaskList) mostUrgentAt(f *Finding) **Finding {
-	byURL := &l.open
-	if f.Accepted != nil {
-		byURL = &l.accepted
-	}
-	if missing := int(f.id) + 1 - len(*byURL); missing > 0 {
-		*byURL = append(*byURL, make([]*Finding, missing)...)
-	}
-	return &(*byURL)[f.id]
-}
-
 // leaderOf returns the finding whose task takes f in. A crawl trap has the ID of one page and the URL of another, and joins no task.
 func (l *TaskList) leaderOf(f *Finding) *Finding {
 	if f.isAboutOnePage() {
-		if leader := *l.mostUrgentAt(f); leader != nil && leader.URL == f.URL {
+		if leader := l.mostUrgent[f.pageKey()]; leader != nil && leader.URL == f.URL {
 			return leader
 		}
 	}
