@@ -218,3 +218,15 @@ func TestFolderFollowsItsHostsRules(t *testing.T) {
 		{File: "_redirects", Line: 2, Text: "/project/api/* https://api.test/:splat 200", Reason: site.RuleProxied},
 	}}, crawl.Hosting)
 }
+
+func TestALinkToAnotherSiteDoesNotHideACanonicalOrALeakAfterIt(t *testing.T) {
+	t.Parallel()
+	const other, staging = "https://other.example", "http://localhost:3000"
+	s := sitetest.Serve(t, sitetest.Routes{"/": sitetest.Page("", sitetest.Links(other+"/a", other+"/b", staging+"/a", staging+"/b")+`<link rel=canonical href="`+other+`/c">`)})
+	r := run(t, s.URL)
+	var kept []string
+	for link := range r.Links(r.page("/")).All() {
+		kept = append(kept, r.URL(link.To))
+	}
+	assert.ElementsMatch(t, []string{staging + "/a", staging + "/b", other + "/c"}, kept)
+}

@@ -119,6 +119,13 @@ func TestExtractionAgreesWithAFullParse(t *testing.T) {
 	}
 }
 
+func TestRepeatedLinksAreReadOnceUnlessTheyDiffer(t *testing.T) {
+	page := extract(`<a href="/a#1"></a><a href="/a#2"></a><a href="/a#3" rel=nofollow></a><img src="/a#">`)
+	assert.Equal(t, []string{"/a#", "/a#"}, hrefs(page, site.Anchor))
+	assert.Equal(t, []string{"/a#"}, hrefs(page, site.Image))
+	assert.Equal(t, 3, page.Anchors)
+}
+
 func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
 // tokenizedHrefs is the library's answer to what the scanner finds.
