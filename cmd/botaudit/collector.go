@@ -2,18 +2,13 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
 
-const (
-	// The ballast is never touched, so it takes no real memory; it only counts toward the heap's size.
-	ballastSize = 240 << 20
-	// busyHeapSize is the part of the heap that a crawl fills with garbage again and again.
-	busyHeapSize = 96 << 20
-)
+// The ballast is never touched, so it takes no real memory; it only counts toward the heap's size.
+const ballastSize = 240 << 20
 
 // tuneCollector lets garbage grow to a fifth of what is live and the ballast together, and to less as the heap grows.
 // Go's default, as much again as is live, collects too often on a small site and doubles the memory of a large one.
@@ -27,11 +22,6 @@ func tuneCollector() (ballast [][]byte) {
 	for range ballastSize / piece {
 		ballast = append(ballast, make([]byte, piece))
 	}
-	// Once these are collected, the heap grows into their place, with far fewer page faults.
-	for range busyHeapSize / piece {
-		adviseHugePages(make([]byte, piece))
-	}
-	runtime.GC()
 	debug.SetGCPercent(20)
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
