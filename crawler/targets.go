@@ -26,6 +26,7 @@ type targets struct {
 	origins     []string // in scope, each with a slash; their robots.txt is needed
 	outside     []string // some origins that are neither in scope nor a leak, each with a slash
 	links       []site.Link
+	batch       [64][]byte // of the URLs that are being numbered
 }
 
 func (t *targets) reset(scope *graph.Scope) {
@@ -41,12 +42,11 @@ func (t *targets) url(entry *target) []byte { return t.urls[entry.start:entry.en
 // number gives each target its ID.
 func (t *targets) number(crawl *site.Crawl) site.Links {
 	t.links = t.links[:0]
-	var urls [64][]byte
-	for some := range slices.Chunk(t.list, len(urls)) {
+	for some := range slices.Chunk(t.list, len(t.batch)) {
 		for i := range some {
-			urls[i] = t.url(&some[i])
+			t.batch[i] = t.url(&some[i])
 		}
-		crawl.AddURLs(urls[:len(some)], func(i int, id site.ID) {
+		crawl.AddURLs(t.batch[:len(some)], func(i int, id site.ID) {
 			some[i].To = id
 			t.links = append(t.links, some[i].Link)
 		})
