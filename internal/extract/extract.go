@@ -145,7 +145,7 @@ func endsHead(s *scanner) bool {
 func (e *Reader) read(s *scanner, place metatags.Place, traits site.LinkTraits) {
 	add := func(attribute string, kind site.LinkKind) {
 		if href, found := s.attribute(attribute); found {
-			e.add(s, attribute, Reference{Href: href, Kind: kind, LinkTraits: traits})
+			e.add(s, attribute, &Reference{Href: href, Kind: kind, LinkTraits: traits})
 		}
 	}
 	switch s.element {
@@ -161,7 +161,7 @@ func (e *Reader) read(s *scanner, place metatags.Place, traits site.LinkTraits) 
 		if s.element == anchorElement {
 			link.Label = s.doc[s.end:]
 		}
-		e.add(s, "href", link)
+		e.add(s, "href", &link)
 		e.page.Anchors++
 	case mediaElement, foreignElement:
 		e.page.hasMedia = true
@@ -174,7 +174,7 @@ func (e *Reader) read(s *scanner, place metatags.Place, traits site.LinkTraits) 
 	case sourceElement:
 		srcset, _ := s.attribute("srcset")
 		for href, rest := nextCandidate(srcset); len(href) > 0; href, rest = nextCandidate(rest) {
-			e.add(s, "srcset", Reference{Href: href, Kind: site.Image, LinkTraits: traits})
+			e.add(s, "srcset", &Reference{Href: href, Kind: site.Image, LinkTraits: traits})
 		}
 	case scriptElement:
 		e.page.Scripts++
@@ -206,7 +206,7 @@ func (e *Reader) read(s *scanner, place metatags.Place, traits site.LinkTraits) 
 
 // add takes a reference that was read from an attribute of the scanner's tag, unless it is known to be a repeat.
 // Pages link to the same URL many times, often with another fragment.
-func (e *Reader) add(s *scanner, attribute string, ref Reference) {
+func (e *Reader) add(s *scanner, attribute string, ref *Reference) {
 	ref.CharsetGuessed = e.page.undeclared && e.dependsOnEncoding(s, attribute, ref.Href)
 	target := withEmptyFragment(ref.Href)
 	slot := &e.recent[xxhash.Sum64(target)%uint64(len(e.recent))]
@@ -217,7 +217,7 @@ func (e *Reader) add(s *scanner, attribute string, ref Reference) {
 		}
 	}
 	ref.Href = target
-	e.page.References = append(e.page.References, ref)
+	e.page.References = append(e.page.References, *ref)
 	*slot = int32(len(e.page.References))
 }
 
@@ -268,7 +268,7 @@ func (e *Reader) readMeta(s *scanner, place metatags.Place, traits site.LinkTrai
 				ref.Kind = site.Anchor
 			}
 			ref.LinkTraits = traits
-			e.add(s, "content", ref)
+			e.add(s, "content", &ref)
 		}
 		return
 	}
@@ -284,7 +284,7 @@ func (e *Reader) readMeta(s *scanner, place metatags.Place, traits site.LinkTrai
 		name := strings.ToLower(string(bytes.TrimSpace(written)))
 		if slices.Contains(previewImageNames, name) {
 			if href, _ := s.attribute("content"); len(href) > 0 {
-				e.add(s, "content", Reference{Href: href, Kind: site.PreviewImage, LinkTraits: traits})
+				e.add(s, "content", &Reference{Href: href, Kind: site.PreviewImage, LinkTraits: traits})
 			}
 			continue
 		}

@@ -158,6 +158,21 @@ func scannedHrefs(doc []byte) (found []string) {
 	return found
 }
 
+func TestOnlyAWholeNameMakesAnElement(t *testing.T) {
+	elementOf := func(name string) element {
+		s := scanner{doc: []byte("<" + name + " x>")}
+		require.True(t, s.next())
+		return s.element
+	}
+	for name, want := range elementsByName {
+		assert.Equal(t, want, elementOf(name), name)
+		assert.Equal(t, want, elementOf(strings.ToUpper(name)), name)
+		for _, other := range []string{name + "z", name + "\x00", name + "-", "z" + name, "bbbbbbbbbb" + name, name[:1] + "\x11", name[:1] + "\xb1"} {
+			assert.Equal(t, otherElement, elementOf(other), "%q", other)
+		}
+	}
+}
+
 func FuzzScanner(f *testing.F) {
 	f.Add([]byte(`<a href="a&amp;b"><script><!--<script></script>--></script><!-- --!><a title=x href='&lt'/><title></title ><a href=c>`))
 	f.Add([]byte("<a href=\x00><a href=?a&copy=1&amp;lt;&ltx=2&=>"))

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"encoding/binary"
 
 	"golang.org/x/net/html"
 )
@@ -60,25 +59,20 @@ func skipUntil(doc []byte, at int, class uint8) int {
 
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
 
-// oneIf turns a test into a number without a branch. Mispredicted branches are most of a scanner's time.
-func oneIf(test bool) int {
-	if test {
-		return 1
-	}
-	return 0
-}
-
 // next moves to the next tag. A comment or doctype is a closing tag of no element.
 // At the end it returns false, with the last text.
 func (s *scanner) next() bool {
 	doc := s.doc
 	s.textAt, s.hasText = s.at, false
 	for at := s.at; at+2 < len(doc); at++ {
-		at += oneIf(doc[at] == '\n') // most text between tags is one line feed, which is not worth a search
-		if doc[at] != '<' {
+		switch {
+		case doc[at] == '<':
+		case doc[at] == '\n' && doc[at+1] == '<': // most text between tags is one line feed, which is not worth a search
+			at++
+		default:
 			skip := bytes.IndexByte(doc[at:], '<')
 			if skip < 0 {
-				break
+				skip = len(doc) - at
 			}
 			at, s.hasText = at+skip, true
 		}
@@ -86,9 +80,12 @@ func (s *scanner) next() bool {
 			break
 		}
 		s.start = at
+		if isLetter(doc[at+1]) {
+			return s.readTag(at+1, false)
+		}
 		closing := doc[at+1] == '/'
-		if nameAt := at + 1 + oneIf(closing); isLetter(doc[nameAt]) {
-			return s.readTag(nameAt, closing)
+		if closing && isLetter(doc[at+2]) {
+			return s.readTag(at+2, true)
 		}
 		if closing || doc[at+1] == '!' || doc[at+1] == '?' {
 			s.element, s.closing, s.at = otherElement, true, s.commentEnd(at)
@@ -102,7 +99,8 @@ func (s *scanner) next() bool {
 
 func (s *scanner) readTag(nameAt int, closing bool) bool {
 	doc := s.doc
-	element, nameEnd := readName(doc, nameAt)
+	name, nameEnd := readName(doc, nameAt)
+	element := knownElements.find(name)
 	s.element, s.closing, s.attributes = element, closing, s.attributes[:0]
 	at, selfClosing := nameEnd, false
 	if at == len(doc) || doc[at] != '>' {
@@ -129,17 +127,22 @@ func (s *scanner) readTag(nameAt int, closing bool) bool {
 }
 
 // nesting returns how many elements of its kind are open after this tag.
-func (s *scanner) nesting(before int) int { return max(0, before+1-2*oneIf(s.closing)) }
+func (s *scanner) nesting(before int) int {
+	if s.closing {
+		return max(0, before-1)
+	}
+	return before + 1
+}
 
 func (s *scanner) followsXML() bool { return s.xml || s.foreignDepth > 0 }
 
 // readAttributes returns the place of the tag's ">", or the document's end.
 func (s *scanner) readAttributes(at int) (end int, selfClosing bool) {
 	doc := s.doc
-	// Nearly all attributes have the form name="value", with a short name.
-	for at+11 < len(doc) && doc[at] == ' ' {
-		nameEnd := at + 1 + leadingLetters(binary.LittleEndian.Uint64(doc[at+1:]))
-		if nameEnd == at+1 || doc[nameEnd] != '=' || doc[nameEnd+1] != '"' {
+	// Nearly all attributes have the form name="value".
+	for at < len(doc) && doc[at] == ' ' {
+		nameEnd := skipUntil(doc, at+1, spaceByte|slashByte|closeByte|equalsByte)
+		if nameEnd == at+1 || nameEnd+1 >= len(doc) || doc[nameEnd] != '=' || doc[nameEnd+1] != '"' {
 			break
 		}
 		length := bytes.IndexByte(doc[nameEnd+2:], '"')

@@ -1,10 +1,6 @@
 package extract
 
-import (
-	"encoding/binary"
-	"math/bits"
-	"math/rand/v2"
-)
+import "math/rand/v2"
 
 // element is a tag name that matters to extraction.
 type element uint8
@@ -47,72 +43,67 @@ var elementsByName = map[string]element{
 	"head": headElement, "basefont": headElement, "bgsound": headElement,
 }
 
+// packedName holds a tag's name in lower case, with seven bits for each byte. It is zero for a name too long for that.
+type packedName uint64
+
 const longestName = len("plaintext")
 
-// readName returns the element whose name starts at a letter, and where the name ends.
-func readName(doc []byte, at int) (element, int) {
-	// Nearly every name is a few letters. Reading those as one word avoids a branch for each.
-	if at+8 <= len(doc) {
-		word := binary.LittleEndian.Uint64(doc[at:])
-		length := leadingLetters(word)
-		if length < 8 && byteClass[doc[at+length]]&(spaceByte|slashByte|closeByte) != 0 {
-			return shortNames.find((word | lowerCaseBits) & (1<<(8*length) - 1)), at + length
+// nameBits gives each byte its seven bits, or zero if it ends a name. Bytes that no known name has share a value.
+var nameBits = func() (bits [256]uint8) {
+	for i := range bits {
+		switch c := byte(i); {
+		case isLetter(c), '0' <= c && c <= '9':
+			bits[c] = c | 0x20
+		case byteClass[c]&(spaceByte|slashByte|closeByte) == 0:
+			bits[c] = '?'
 		}
 	}
-	end := skipUntil(doc, at, spaceByte|slashByte|closeByte)
-	if end-at > longestName {
-		return otherElement, end
+	return bits
+}()
+
+// readName returns the name that starts at a letter, and where it ends.
+func readName(doc []byte, start int) (name packedName, end int) {
+	for end = start; end < len(doc) && nameBits[doc[end]] != 0; end++ {
+		name = name<<7 | packedName(nameBits[doc[end]])
 	}
-	var lower [longestName]byte
-	for i, c := range doc[at:end] {
-		if isLetter(c) {
-			c |= 0x20
-		}
-		lower[i] = c
+	if end-start > longestName {
+		return 0, end
 	}
-	return elementsByName[string(lower[:end-at])], end
+	return name, end
 }
 
-// In each byte of a word: the bit that letters have and the bytes that end a name lack, and the bit that makes a letter lower case.
-const letterBits, lowerCaseBits = 0x4040404040404040, 0x2020202020202020
-
-// leadingLetters counts a word's first bytes that cannot end a name.
-func leadingLetters(word uint64) int { return bits.TrailingZeros64(^word&letterBits) / 8 }
-
-// wordTable finds a name of up to eight bytes with one comparison, since its multiplier gives each a slot of its own.
-type wordTable struct {
-	multiplier uint64
-	words      [256]uint64
+// elementTable finds a name with one comparison, since its multiplier gives each a slot of its own.
+type elementTable struct {
+	multiplier packedName
+	names      [256]packedName
 	elements   [256]element
 }
 
-var shortNames = newWordTable()
+var knownElements = newElementTable()
 
-func newWordTable() (t wordTable) {
+func newElementTable() (t elementTable) {
 	for random := rand.NewPCG(1, 1); !t.fill(); {
-		t = wordTable{multiplier: random.Uint64()}
+		t = elementTable{multiplier: packedName(random.Uint64())}
 	}
 	return t
 }
 
-func (t *wordTable) fill() bool {
-	for name, element := range elementsByName {
-		var padded [8]byte
-		if copy(padded[:], name) < len(name) {
-			continue
-		}
-		word := binary.LittleEndian.Uint64(padded[:])
-		slot := word * t.multiplier >> 56
-		if t.words[slot] != 0 {
+func (t *elementTable) slot(name packedName) uint8 { return uint8(name * t.multiplier >> 56) }
+
+func (t *elementTable) fill() bool {
+	for text, element := range elementsByName {
+		name, _ := readName([]byte(text), 0)
+		slot := t.slot(name)
+		if t.names[slot] != 0 {
 			return false
 		}
-		t.words[slot], t.elements[slot] = word, element
+		t.names[slot], t.elements[slot] = name, element
 	}
 	return true
 }
 
-func (t *wordTable) find(word uint64) element {
-	if slot := word * t.multiplier >> 56; t.words[slot] == word {
+func (t *elementTable) find(name packedName) element {
+	if slot := t.slot(name); t.names[slot] == name {
 		return t.elements[slot]
 	}
 	return otherElement

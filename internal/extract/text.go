@@ -51,7 +51,9 @@ func (p *Page) addText(text []byte) {
 	for byteClass[text[end-1]]&spaceByte != 0 {
 		end--
 	}
-	p.contentLength += oneIf(p.landmarks == 0) * (end - start)
+	if p.landmarks == 0 {
+		p.contentLength += end - start
+	}
 	p.prose.add(len(p.Text), len(p.Text)+end-start)
 	p.Text = append(append(p.Text, text[start:end]...), ' ')
 }
