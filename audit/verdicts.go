@@ -155,7 +155,7 @@ func (a *Audit) Pages() iter.Seq[site.ID] { return a.view.pagesInScope() }
 
 // Listed returns the URLs that have verdicts, in alphabetical order.
 func (a *Audit) Listed() []site.ID {
-	var ids []site.ID
+	ids := make([]site.ID, 0, a.view.Len())
 	for id := range a.view.IDs() {
 		if a.view.isListed(id) {
 			ids = append(ids, id)

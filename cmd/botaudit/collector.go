@@ -28,7 +28,7 @@ func tuneCollector() (ballast [][]byte) {
 		for _, step := range []struct {
 			above   uint64
 			percent int
-		}{{60 << 20, 10}, {120 << 20, 5}, {225 << 20, 2}} {
+		}{{60 << 20, 10}, {120 << 20, 5}, {225 << 20, 2}, {270 << 20, 1}} {
 			for metrics.Read(live); live[0].Value.Uint64() <= ballastSize+step.above; metrics.Read(live) {
 				time.Sleep(time.Second / 4)
 			}
