@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"net/http"
 
 	"botaudit/audit/lang"
 	"botaudit/internal/graph"
@@ -51,7 +52,9 @@ var (
 		"请为该网页加上登录限制，或将其删除；也可以先确认它带有 noindex，再允许爬虫抓取。")}
 	openListed = &approach{opens: opensRule, lead: say("If the URL should not be found, take it out of the sitemap. Otherwise let the bot fetch it.",
 		"若不希望该网址被收录，请从站点地图中移除；否则请允许爬虫抓取。")}
-	dropMissing  = &approach{lead: say("The page is gone, so remove the links and sitemap entries that name it.", "该网页已不存在，请删除指向它的链接和站点地图条目。")}
+	dropMissing = &approach{lead: say("The page is gone, so remove the links and sitemap entries that name it.", "该网页已不存在，请删除指向它的链接和站点地图条目。")}
+	keepPrivate = &approach{lead: say("Keep the rule: the page is behind a login, so the bot has nothing to read there. Remove the links to it from public pages, or mark them nofollow.",
+		"请保留这条规则：该网页需要登录，爬虫在那里读不到任何内容。请从公开网页中删除指向它的链接，或为这些链接加上 nofollow。")}
 	decideLinked = &approach{opens: opensExample, lead: say(
 		"If the block only saves crawling, keep it. If a page must stay out of results, give it a noindex and then open it; if it should be found, just open it.",
 		"若屏蔽只为节省抓取量，请保留规则。若某个网页不应被收录，请先给它加上 noindex 再开放；若希望被收录，直接开放即可。").
@@ -140,6 +143,8 @@ func (v *view) approachToPage(id site.ID, bots site.BotSet) *approach {
 		return either(showListedNoindex, openListed)
 	case isEndless:
 		return either(keepEndlessNoindex, keepEndless)
+	case v.isBehindLogin(id, bots):
+		return keepPrivate
 	case v.BotsWhose(id, bots, func(a graph.Answer) bool { return a.Answered() }).IsEmpty():
 		return decideUnchecked
 	}
@@ -148,6 +153,13 @@ func (v *view) approachToPage(id site.ID, bots site.BotSet) *approach {
 
 func (v *view) isGone(id site.ID, bots site.BotSet) bool {
 	return v.BotsWhose(id, bots, isGone) == bots
+}
+
+// isBehindLogin does not count a 403, which may be a firewall's answer to a public page.
+func (v *view) isBehindLogin(id site.ID, bots site.BotSet) bool {
+	return v.BotsWhose(id, bots, func(a graph.Answer) bool {
+		return a.Status == http.StatusUnauthorized || v.redirectsToLogin(id, a.Bots.First())
+	}) == bots
 }
 
 // blockedURL is the URL that a finding's rule blocks.

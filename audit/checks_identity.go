@@ -9,7 +9,6 @@ import (
 	"botaudit/audit/check"
 	"botaudit/audit/lang"
 	"botaudit/internal/graph"
-	"botaudit/internal/weburl"
 	"botaudit/robots"
 	"botaudit/site"
 )
@@ -64,8 +63,7 @@ func (v *view) findSingledOut() {
 // servedBots returns the bots whose own request for a URL got a page, or a redirect to anything but a login.
 func (v *view) servedBots(id site.ID) site.BotSet {
 	return v.BotsWhose(id, v.OwnRequests(id), func(a graph.Answer) bool {
-		to := v.redirect(id, a.Bots.First())
-		return a.Served() && !a.Fetch.CarriedOver && (to == 0 || !weburl.LeadsToLogin(v.URL(id), v.URL(to)))
+		return a.Served() && !a.Fetch.CarriedOver && !v.redirectsToLogin(id, a.Bots.First())
 	})
 }
 

@@ -137,10 +137,8 @@ func (v *view) countPage(counts *pageCounts, answer graph.Answer, bot int) {
 	case answer.NeedsLogin() && v.mustNotIndex.Match(v.URL(id)): // it is meant to be closed
 	case !answer.Served() && !isGone(answer) || isNotRendered(answer, bot):
 		counts.failed++
-	default:
-		if to := v.redirect(id, bot); to != 0 && weburl.LeadsToLogin(v.URL(id), v.URL(to)) && !v.mustNotIndex.Match(v.URL(id)) {
-			counts.sentToLogin++
-		}
+	case v.redirectsToLogin(id, bot) && !v.mustNotIndex.Match(v.URL(id)):
+		counts.sentToLogin++
 	}
 }
 

@@ -2,6 +2,7 @@ package audit_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -60,6 +61,28 @@ func TestAHiddenNoindexIsWeighedByItsExposure(t *testing.T) {
 			finding := at(t, f.audit(probing), "noindex-behind-disallow", c.path)
 			assert.Equal(t, c.want, finding.Severity)
 			assert.Equal(t, c.want == audit.Warning, strings.HasPrefix(finding.Fix(lang.English), "Keep the rule"))
+		})
+	}
+}
+
+func TestAPageBehindALoginStaysBlocked(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		reply     sitetest.Reply
+		isPrivate bool
+	}{
+		"a redirect to a login": {redirect("/wp-login.php?reauth=1"), true},
+		"a password":            {sitetest.Reply{Status: http.StatusUnauthorized}, true},
+		"a refusal":             {sitetest.Reply{Status: http.StatusForbidden}, false},
+		"another redirect":      {redirect("/news"), false},
+		"a public page":         {linking("/"), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := serve(t, routes{"/robots.txt": disallow("/wp-admin/"), "/": linking("/wp-admin/"), "/wp-admin/": c.reply, "/wp-login.php?reauth=1": noindex, "/news": noindex})
+			finding := at(t, f.audit(probing), "blocked-but-linked", "/wp-admin/")
+			assert.Equal(t, c.isPrivate, strings.HasPrefix(finding.Fix(lang.English), "Keep the rule: the page is behind a login"))
+			assert.Equal(t, c.isPrivate, finding.Edit == nil)
 		})
 	}
 }

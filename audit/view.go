@@ -272,6 +272,11 @@ func (v *view) redirect(id site.ID, bot int) (to site.ID) {
 	return to
 }
 
+func (v *view) redirectsToLogin(id site.ID, bot int) bool {
+	to := v.redirect(id, bot)
+	return to != 0 && weburl.LeadsToLogin(v.URL(id), v.URL(to))
+}
+
 // canonical returns the other page that a page names as its canonical, or zero. Engines ignore canonicals that disagree.
 func (v *view) canonical(id site.ID, bot int) site.ID {
 	if v.pointsElsewhere[id] {
