@@ -9,10 +9,33 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"botaudit/audit"
 	"botaudit/audit/diff"
 	"botaudit/internal/sitetest"
 	"botaudit/site"
 )
+
+func TestEveryPageMayBeClosedToAnotherSetOfBots(t *testing.T) {
+	t.Parallel()
+	names := strings.Fields("googlebot bingbot baiduspider gptbot claudebot ccbot bytespider perplexitybot duckduckbot")
+	pages := hrefsLike("/%09b", 1<<len(names))
+	var rules strings.Builder
+	for bot, name := range names {
+		rules.WriteString("User-agent: " + name + "\n")
+		for _, page := range pages {
+			if page[1+bot] == '1' {
+				rules.WriteString("Disallow: " + page + "\n")
+			}
+		}
+	}
+	f := serve(t, routes{"/robots.txt": sitetest.Reply{Body: rules.String()}, "/": linking(pages...), "*": noindex})
+	a := f.audit(bots(names...))
+	for _, page := range pages {
+		for bot, name := range names {
+			assert.Equal(t, page[1+bot] == '1', f.verdict(a, page, a.BotPosition(name)).Index == audit.URLOnly, "%s %s", page, name)
+		}
+	}
+}
 
 func TestARandomPageIsNotServedDifferently(t *testing.T) {
 	t.Parallel()

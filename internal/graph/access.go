@@ -57,7 +57,7 @@ func NewAccess(crawl *site.Crawl) (*Access, error) {
 func (a *Access) Refresh() {
 	a.Scope = a.withHosts(a.crawl.Hosts)
 	a.Borrowers = a.crawl.ServedAlike.And(a.Where(func(b site.Bot) bool { return b.Sampled }))
-	a.origins, a.verdicts, a.directives = map[string]*originRules{}, verdictCache{}, map[*site.Properties]*Directives{}
+	a.origins, a.verdicts, a.directives = map[string]*originRules{}, verdictCache{rare: map[site.ID]*Permission{}}, map[*site.Properties]*Directives{}
 	a.ownTagSeen, a.ledByLogs = map[int]bool{}, nil
 }
 

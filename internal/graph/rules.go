@@ -2,6 +2,7 @@ package graph
 
 import (
 	"iter"
+	"math"
 	"net/http"
 	"slices"
 
@@ -147,31 +148,37 @@ func (a *Access) Permission(url string) (p Permission) {
 	return p
 }
 
-// verdictCache keeps each URL's Permission as a number, since a site has few distinct ones.
+// verdictCache keeps each URL's Permission in a byte, since a site has few distinct ones.
 type verdictCache struct {
-	byURL    []uint32 // one more than the position in distinct; zero until judged
+	byURL    []uint8 // one more than the position in distinct; zero until judged, and for those in rare
 	distinct []Permission
-	numbers  map[Permission]uint32
+	rare     map[site.ID]*Permission // once distinct is full
 }
 
 func (a *Access) permissionOf(id site.ID) *Permission {
-	if int(id) >= len(a.verdicts.byURL) || a.verdicts.byURL[id] == 0 {
-		a.judge(id)
+	if cache := &a.verdicts; int(id) < len(cache.byURL) && cache.byURL[id] != 0 {
+		return &cache.distinct[cache.byURL[id]-1]
 	}
-	return &a.verdicts.distinct[a.verdicts.byURL[id]-1]
+	return a.judge(id)
 }
 
-func (a *Access) judge(id site.ID) {
-	cache, permission := &a.verdicts, a.Permission(a.URL(id))
-	if cache.numbers == nil {
-		cache.numbers = map[Permission]uint32{}
+func (a *Access) judge(id site.ID) *Permission {
+	cache := &a.verdicts
+	if known := cache.rare[id]; known != nil {
+		return known
 	}
-	if cache.numbers[permission] == 0 {
-		cache.distinct = append(cache.distinct, permission)
-		cache.numbers[permission] = uint32(len(cache.distinct))
+	permission := a.Permission(a.URL(id))
+	at := slices.Index(cache.distinct, permission)
+	if at < 0 && len(cache.distinct) == math.MaxUint8 {
+		cache.rare[id] = new(permission)
+		return cache.rare[id]
 	}
-	cache.byURL = append(cache.byURL, make([]uint32, a.Len()-len(cache.byURL))...)
-	cache.byURL[id] = cache.numbers[permission]
+	if at < 0 {
+		at, cache.distinct = len(cache.distinct), append(cache.distinct, permission)
+	}
+	cache.byURL = append(cache.byURL, make([]uint8, a.Len()-len(cache.byURL))...)
+	cache.byURL[id] = uint8(at + 1)
+	return &cache.distinct[at]
 }
 
 // Allowed returns the bots that robots.txt lets in at a URL.

@@ -33,7 +33,7 @@ type Lookalikes struct {
 	First, Last Answer // in alphabetical order of their URLs
 	Size        int
 	bots        site.BotSet
-	urls        []site.ID
+	urls        packed.Ascending[site.ID]
 	likeness    likeness
 	appearance  site.Appearance
 }
@@ -115,9 +115,7 @@ func (s *Survey) add(group *Lookalikes, answer Answer) {
 	if group.Size == 0 || s.URL(id) > s.URL(group.Last.Fetch.URL) {
 		group.Last = answer
 	}
-	if group.Size == 0 || id != group.urls[len(group.urls)-1] {
-		group.urls = append(group.urls, id)
-	}
+	group.urls.Add(id)
 	group.Size, group.bots = group.Size+1, group.bots.Or(answer.Bots)
 }
 
@@ -127,7 +125,7 @@ func (s *Survey) Members(group *Lookalikes, bots site.BotSet) iter.Seq[Answer] {
 		if !bots.Overlaps(group.bots) {
 			return
 		}
-		for _, id := range group.urls {
+		for id := range group.urls.All() {
 			for answer := range s.Answers(id, bots) {
 				if s.counts(answer) && s.likenessOf(answer) == group.likeness && !yield(answer) {
 					return
@@ -258,7 +256,7 @@ func (s *Survey) IsUnique(answer Answer) bool {
 
 // IsSuspicious reports whether a group may be a stand-in.
 func (l *Lookalikes) IsSuspicious() bool {
-	return len(l.urls) > 1 || l.saysClosed()
+	return l.urls.Len() > 1 || l.saysClosed()
 }
 
 // Changed reports whether a closing check got something other than what its URL had got before.

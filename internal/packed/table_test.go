@@ -3,7 +3,9 @@ package packed
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +36,22 @@ func TestTableAgreesWithAMap(t *testing.T) {
 		require.Equal(t, number, table.Add([]byte(text)))
 	}
 	require.Empty(t, table.Text(0))
+}
+
+func TestAscendingAgreesWithASlice(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	numbers := []uint32{0, 0, math.MaxUint32}
+	for range 2000 {
+		numbers = append(numbers, random.Uint32()>>random.IntN(32))
+	}
+	slices.Sort(numbers)
+	var set Ascending[uint32]
+	for _, number := range numbers {
+		set.Add(number)
+	}
+	distinct := slices.Compact(numbers)
+	require.Equal(t, distinct, slices.Collect(set.All()))
+	require.Equal(t, len(distinct), set.Len())
 }
 
 func TestQueueAgreesWithASlice(t *testing.T) {
