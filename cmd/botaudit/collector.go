@@ -10,7 +10,7 @@ import (
 // The ballast is never touched, so it takes no real memory; it only counts toward the heap's size.
 const ballastSize = 240 << 20
 
-// tuneCollector lets garbage grow to a fifth of what is live and the ballast together, and to less as the heap grows.
+// tuneCollector lets garbage grow to three tenths of what is live and the ballast together, and to less as the heap grows.
 // Go's default, as much again as is live, collects too often on a small site and doubles the memory of a large one.
 func tuneCollector() (ballast [][]byte) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
@@ -22,7 +22,7 @@ func tuneCollector() (ballast [][]byte) {
 	for range ballastSize / piece {
 		ballast = append(ballast, make([]byte, piece))
 	}
-	debug.SetGCPercent(20)
+	debug.SetGCPercent(30)
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		for _, step := range []struct {

@@ -59,7 +59,7 @@ func Facets(normal string, pathNames []string) (base string, facets []Facet) {
 	}
 	base, query, _ := strings.Cut(normal, "?")
 	if query == "" || len(pathNames) > 0 {
-		folders := foldersOf(base)
+		folders := appendFolders(make([]string, 0, 16), base)
 		kept := append(make([]string, 0, 16), Origin(normal))
 		for i := 0; i < len(folders); i++ {
 			folder := folders[i]
@@ -85,8 +85,14 @@ func Facets(normal string, pathNames []string) (base string, facets []Facet) {
 	return base, facets
 }
 
-func foldersOf(withoutQuery string) []string {
-	return strings.Split(strings.Trim(Path(withoutQuery), "/"), "/")
+func appendFolders(folders []string, withoutQuery string) []string {
+	path, start := strings.Trim(Path(withoutQuery), "/"), 0
+	for at := range len(path) {
+		if path[at] == '/' {
+			folders, start = append(folders, path[start:at]), at+1
+		}
+	}
+	return append(folders, path[start:])
 }
 
 // HasFolderPairs reports whether a path could be read as two names in a row, each with its value, as in /color/red/size/m.
@@ -95,7 +101,7 @@ func HasFolderPairs(normal string) bool {
 	if strings.Count(Path(path), "/") < 4 {
 		return false
 	}
-	folders := foldersOf(path)
+	folders := appendFolders(make([]string, 0, 16), path)
 	for i := range folders {
 		if startsTwoPairs(folders[i:]) {
 			return true
