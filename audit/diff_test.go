@@ -225,6 +225,10 @@ func TestTheRunAfterAFormat1BaselineReportsOnlyChangesOfTheSite(t *testing.T) {
 		"a bot's own noindex":         {change: routes{"/a": forBing(noindex, plain)}},
 		"a bot's own links":           {change: routes{"/a": forBing(linking("/gone"), plain)}},
 		"a canonical's lang":          {change: routes{"/b": headed(`<link rel="canonical" lang="en" href="/a">`)}},
+		"a blocked srcset image":      {change: routes{"/a": sitetest.Page("", `<img srcset="/x.png 2x">`)}},
+		"a blocked feed":              {change: routes{"/a": headed(`<link rel="alternate" type="application/atom+xml" href="/x.atom">`)}},
+		"a new blocked script":        {routes{"/a": headed(`<script src="/x.js"></script>`)}, []string{"new blocked-resource /x.js:2"}, nil},
+		"a newly blocked image":       {routes{"/robots.txt": disallow("/x", "/y"), "/a": sitetest.Page("", `<img src="/y.png">`)}, []string{"new blocked-resource /y.png:3"}, nil},
 		"a new noindex for all":       {routes{"/a": noindex}, []string{"new noindex-page /a", "new canonical-to-noindex /b"}, []string{"1 URL went from indexable to noindex"}},
 		"a new link beside a refusal": {routes{"/": forBing(status(403), home), "/a": linking("/gone")}, []string{"new broken-link /gone googlebot"}, nil},
 	} {

@@ -14,6 +14,7 @@ import (
 // basicFacts is what every format holds about one URL for one bot.
 type basicFacts struct {
 	blocked, reached, linked, listed bool
+	usedAsFile                       bool
 	status                           int
 	failed, overLimit                bool
 	directives                       string
@@ -23,8 +24,8 @@ type basicFacts struct {
 func (v *view) basicFacts(url string, bot int) basicFacts {
 	id := v.Find(url)
 	facts := basicFacts{
-		blocked: v.Blocked(id).Has(bot), linked: v.linked.Get(id).Has(bot), listed: v.listed.Get(id).Has(bot),
-		reached: v.reach.At(id).Or(v.usingResource(id)).Or(v.leaks[id]).Has(bot),
+		blocked: v.Permission(url).Blocked.Has(bot), linked: v.linked.Get(id).Has(bot), listed: v.listed.Get(id).Has(bot),
+		reached: v.reach.At(id).Or(v.assets[id]).Or(v.leaks[id]).Has(bot), usedAsFile: v.usingResource(id).Has(bot),
 	}
 	if answer, found := v.AnswerFor(id, bot); found {
 		facts.status, facts.failed, facts.overLimit = answer.Status, answer.Error != "", answer.OverShortLimit
@@ -53,7 +54,10 @@ func joinSet(items []string) string {
 // links and sitemaps lead to it. The bots are given by their positions in this run, and both runs must have them.
 func (a *Audit) SameBasicFacts(other *Audit, url string, bots site.BotSet) bool {
 	return bots.Where(func(bot int) bool {
-		return a.view.basicFacts(url, bot) != other.view.basicFacts(url, other.BotPosition(a.Bots[bot].Name()))
+		now, then := a.view.basicFacts(url, bot), other.view.basicFacts(url, other.BotPosition(a.Bots[bot].Name()))
+		// Format 1 has no feeds, previews or srcset images, so one that it lacks may have been there all along.
+		now.usedAsFile = now.usedAsFile && other.Find(url) != 0
+		return now != then
 	}).IsEmpty()
 }
 
