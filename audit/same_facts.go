@@ -51,7 +51,8 @@ func joinSet(items []string) string {
 }
 
 // SameBasicFacts reports whether two runs agree on a URL's verdict, status, tags and targets, and on whether
-// links and sitemaps lead to it. The bots are given by their positions in this run, and both runs must have them.
+// links and sitemaps lead to it. The other run is the one of format 1.
+// The bots are given by their positions in this run, and both runs must have them.
 func (a *Audit) SameBasicFacts(other *Audit, url string, bots site.BotSet) bool {
 	return bots.Where(func(bot int) bool {
 		now, then := a.view.basicFacts(url, bot), other.view.basicFacts(url, other.BotPosition(a.Bots[bot].Name()))

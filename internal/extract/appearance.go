@@ -102,7 +102,7 @@ func (p *Page) Appearance() site.Appearance {
 		return site.SaysNotFound
 	case len(p.Text) == 0 && p.Scripts == 0 && !p.hasMedia && !slices.ContainsFunc(p.References, isContent):
 		return site.Empty
-	case p.hasMedia && p.Anchors <= maxLoginLinksAfterRedirect && bytes.Contains(p.HTML, []byte("assword")) && p.IsLoginForm(true):
+	case p.hasMedia && p.hasFewLinks(true) && bytes.Contains(p.HTML, []byte("assword")) && p.IsLoginForm(true):
 		return site.AsksForPassword
 	case p.says(func(message []byte, _ bool) bool { return containsAny(message, unavailable) }):
 		return site.SaysUnavailable

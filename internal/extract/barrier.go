@@ -36,5 +36,9 @@ var passwordField = regexp.MustCompile(`(?i)<input[^>]*\stype\s*=\s*["']?passwor
 
 // IsLoginForm reports whether a page is little more than a login form.
 func (p *Page) IsLoginForm(afterRedirect bool) bool {
-	return (p.Anchors <= maxBarrierLinks || afterRedirect && p.Anchors <= maxLoginLinksAfterRedirect) && passwordField.Match(p.HTML)
+	return p.hasFewLinks(afterRedirect) && passwordField.Match(p.HTML)
+}
+
+func (p *Page) hasFewLinks(afterRedirect bool) bool {
+	return p.Anchors <= maxBarrierLinks || afterRedirect && p.Anchors <= maxLoginLinksAfterRedirect
 }

@@ -86,13 +86,10 @@ func Facets(normal string, pathNames []string) (base string, facets []Facet) {
 }
 
 func appendFolders(folders []string, withoutQuery string) []string {
-	path, start := strings.Trim(Path(withoutQuery), "/"), 0
-	for at := range len(path) {
-		if path[at] == '/' {
-			folders, start = append(folders, path[start:at]), at+1
-		}
+	for folder := range strings.SplitSeq(strings.Trim(Path(withoutQuery), "/"), "/") {
+		folders = append(folders, folder)
 	}
-	return append(folders, path[start:])
+	return folders
 }
 
 // HasFolderPairs reports whether a path could be read as two names in a row, each with its value, as in /color/red/size/m.
