@@ -32,7 +32,13 @@ func TestLateNoindexIsSeen(t *testing.T) {
 		"storage and crypto":             script(`indexedDB.open("a").onsuccess = () => crypto.subtle.digest("SHA-256", new Uint8Array(9)).then(noindex)`),
 		"late storage":                   script(`setTimeout(() => { let late; setTimeout(() => late = true, 2500); indexedDB.open("a").onsuccess = () => late || noindex() }, 1500)`),
 		"late frame, or else a redirect": script(`setTimeout(() => { const t = setTimeout(() => location = "/old-browser", 2500); requestAnimationFrame(() => { clearTimeout(t); noindex() }) }, 1500)`),
-		"CSS animation":                  `<style>@keyframes a { to { opacity: 0 } } p { animation: a .2s }</style><p onanimationend=noindex()>x</p>`,
+		"CSS animation":                  fading(".2s") + `<p onanimationend=noindex()>x</p>`,
+		"animation that ends at once":    fading("0s") + `<p onanimationend=noindex()>x</p>`,
+		"animation handler":              fading("0s") + `<p>x</p>` + script(`document.onanimationstart = noindex`),
+		"animation listener":             fading("3s") + `<p>x</p>` + script(`addEventListener("animationend", noindex)`),
+		"animation promise":              fading("3s") + `<p id=p>x</p>` + script(`p.getAnimations()[0].finished.then(noindex)`),
+		"scripted animation":             script(`const a = new Animation(new KeyframeEffect(document.body, {opacity: 0}, 3000)); a.onfinish = noindex; a.play()`),
+		"SVG animation":                  `<svg><rect><animate attributeName=x to=9 dur=.2s onend=noindex() /></rect></svg>`,
 		"CSS transition":                 `<p id=p style="transition: opacity .2s">x</p>` + script(`p.ontransitionend = noindex; setTimeout(() => p.style.opacity = 0, 1500)`),
 		"resize observer":                `<p id=p>x</p>` + script(`new ResizeObserver(noindex).observe(p)`),
 		"scroll":                         `<p style=height:9000px>x</p>` + script(`onscroll = noindex; scrollTo(0, 500)`),
@@ -64,6 +70,27 @@ func TestLateNoindexIsSeen(t *testing.T) {
 			})
 		})
 	}
+}
+
+// fading is a style that animates each paragraph.
+func fading(duration string) string {
+	return `<style>@keyframes a { to { opacity: 0 } } p { animation: a ` + duration + ` }</style>`
+}
+
+func TestAnimationsKeepToThePagesClock(t *testing.T) {
+	t.Parallel()
+	inEachBrowser(t, func(t *testing.T, b *Browser) {
+		web := serving(map[string]string{"/slow.js": `;`})
+		web.delay = 3 * time.Second // which puts real time ahead of the page's
+		job := web.job(script(`requestAnimationFrame(() => {})`) + `<script src=/slow.js></script>` + fading("3s") +
+			`<p onanimationend="note('short')">x</p><p style="animation-duration: 60s" onanimationend="note('long')">x</p><div id=host></div>` +
+			script(`host.attachShadow({mode: "open"}).innerHTML = "`+fading("3s")+`<p onanimationend=noindex()>x</p>"`))
+		job.Cache = t.Name()
+		html := string(renderWith(t, b, job).HTML)
+		assert.Contains(t, html, noted("short"))
+		assert.Contains(t, html, noindex)
+		assert.NotContains(t, html, noted("long"))
+	})
 }
 
 func TestSlowLoadDoesNotTripThePagesTimeouts(t *testing.T) {

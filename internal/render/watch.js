@@ -23,21 +23,35 @@
   }
 
   const requestFrame = requestAnimationFrame.bind(window), elapsed = performance.now.bind(performance);
-  const animations = document.getAnimations.bind(document), find = document.querySelector.bind(document), NativePromise = Promise;
+  const find = document.querySelector.bind(document), NativePromise = Promise;
+
+  // The document does not list a shadow tree's animations, and a closed tree hides them.
+  const shadowHosts = [], ownAnimations = document.getAnimations.bind(document);
+  const animations = () => ownAnimations().concat(shadowHosts.flatMap((host) => host.shadowRoot?.getAnimations() ?? []));
+  watch(Element.prototype, ["attachShadow"], (host) => shadowHosts.push(host));
 
   // These are the ways into the HTML standard's "update the rendering" steps.
   const noteFrames = () => { needsFrames = true; };
-  const frameEvents = /^(webkit)?(animation|transition|scroll|focus$|focusin|pagereveal|contentvisibility)/i;
-  const frameHandlers = ["onscroll", "onscrollend", "onpagereveal"];
+  const frameEvents = /^(webkit)?(animation|transition|scroll|focus$|focusin|pagereveal|contentvisibility|(begin|repeat|end)Event$)/i;
+  // An animation that has ended is no longer listed, though its events still wait for a frame. So its handlers count too.
+  const frameHandlers = [
+    "scroll", "scrollend", "pagereveal",
+    "animationstart", "animationiteration", "animationend", "animationcancel",
+    "transitionrun", "transitionstart", "transitionend", "transitioncancel",
+    "webkitanimationstart", "webkitanimationiteration", "webkitanimationend", "webkittransitionend",
+  ].map((type) => "on" + type);
+  const frameMarkup = ["[autofocus], [loading=lazy][onerror], object, embed, [onbegin], [onrepeat], [onend]", ...frameHandlers.map((name) => `[${name}]`)].join();
   watch(window, ["requestAnimationFrame", "webkitRequestAnimationFrame"], (_, args) => {
     const callback = args[0];
     if (typeof callback === "function") args[0] = () => callback(elapsed()); // a frame's own time is not on the page's clock
     needsFrames = callbacksWait = true;
   });
   watch(window, ["requestIdleCallback", ...frameHandlers], noteFrames);
-  watch(Document.prototype, ["startViewTransition", "fonts", ...frameHandlers], noteFrames);
-  watch(Element.prototype, ["startViewTransition", "animate", "attachShadow"], noteFrames); // the document does not list a shadow tree's animations
-  watch(HTMLElement.prototype, frameHandlers, noteFrames);
+  watch(Document.prototype, ["startViewTransition", "getAnimations", "fonts", ...frameHandlers], noteFrames);
+  watch(Element.prototype, ["startViewTransition", "getAnimations", "animate", "attachShadow"], noteFrames);
+  for (const element of [HTMLElement, SVGElement]) watch(element.prototype, frameHandlers, noteFrames);
+  watch(Animation.prototype, ["play", "reverse", "finish"], noteFrames);
+  watch(SVGAnimationElement.prototype, ["onbegin", "onrepeat", "onend"], noteFrames);
   watch(HTMLImageElement.prototype, ["decode"], noteFrames);
   for (const observer of [IntersectionObserver, ResizeObserver, PerformanceObserver]) watch(observer.prototype, ["observe"], noteFrames);
   watch(EventTarget.prototype, ["addEventListener"], (_, [type]) => { needsFrames ||= frameEvents.test(type); });
@@ -81,9 +95,25 @@
     if (event.isTrusted && !event.defaultPrevented && withholdPost(event.target)) event.preventDefault();
   });
 
+  // Frames move animations on by real time, of which a page gets little. This keeps them up with the page's clock.
+  const startOf = new WeakMap(), timeline = document.timeline;
+  function advanceAnimations() {
+    void timeline.currentTime; // reading it between frames takes the time from the clock
+    for (const animation of animations()) {
+      if (animation.playState !== "running" || animation.timeline !== timeline || animation.playbackRate !== 1) {
+        startOf.delete(animation);
+      } else if (startOf.has(animation)) {
+        animation.currentTime = Math.max(animation.currentTime, elapsed() - startOf.get(animation));
+      } else {
+        startOf.set(animation, elapsed() - animation.currentTime);
+      }
+    }
+  }
+
   const resources = performance.getEntriesByType.bind(performance, "resource");
   Object.defineProperty(window, "__botaudit", { value: Object.freeze({
     async frames() {
+      advanceAnimations();
       let left = maxFramesAtOnce;
       do {
         callbacksWait = false;
@@ -91,7 +121,7 @@
       } while (callbacksWait && --left > 0);
     },
     report() {
-      needsFrames ||= animations().length > 0 || find("[autofocus], [onscroll], [onpagereveal], [loading=lazy][onerror], object, embed") !== null;
+      needsFrames ||= animations().length > 0 || find(frameMarkup) !== null;
       const report = { needsFrames, needsTime, submitsTo, awaited: [...awaited] };
       if (awaited.size) report.files = resources().map((file) => file.name);
       return report;
