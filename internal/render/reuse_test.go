@@ -22,12 +22,17 @@ async function findState() {
 function storeNow() {
 	document.cookie = "a=1; max-age=9999; secure; samesite=none"; document.cookie = "b=1; domain=site.test";
 	localStorage.a = sessionStorage.a = window.name = window.leftOver = "a";
-	indexedDB.open("a"); caches.open("a"); navigator.locks.request("a", () => new Promise(() => {}));
-	navigator.storage.getDirectory().then(folder => folder.getFileHandle("a", {create: true}));
+	navigator.locks.request("a", () => new Promise(() => {}));
 }
+const backgroundWrites = [
+	() => indexedDB.open("a"), () => caches.open("a"), () => cookieStore.set("c", "1"),
+	() => navigator.storage.getDirectory().then(folder => folder.getFileHandle("a", {create: true})),
+];
 function store() {
 	storeNow();
-	for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) addEventListener(type, storeNow);
+	for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+		for (const write of [storeNow, ...backgroundWrites]) addEventListener(type, write);
+	}
 	setInterval(storeNow, 500);
 }`
 
@@ -51,6 +56,11 @@ func TestNoStatePassesFromPageToPage(t *testing.T) {
 		"own frame":         {body: script(`setTimeout(() => document.body.innerHTML += "<iframe src=/frame.html></iframe>", 4500)`), reusesTab: true},
 		"isolated by COOP":  {header: "Cross-Origin-Opener-Policy", reusesTab: true},
 		"third-party frame": {body: script(`onmessage = e => note(e.data)`) + `<iframe src=https://other.test/frame.html></iframe>`},
+		"database":          {body: script(`setTimeout(backgroundWrites[0], 4500)`)},
+		"cache":             {body: script(`setTimeout(backgroundWrites[1], 4500)`)},
+		"cookie store":      {body: script(`setTimeout(backgroundWrites[2], 4500)`)},
+		"file":              {body: script(`setTimeout(backgroundWrites[3], 4500)`)},
+		"own frame's cache": {body: `<iframe></iframe>` + script(`setTimeout(() => frames[0].caches.open("a"), 4500)`)},
 		"worker":            {body: script(`setTimeout(() => new Worker("/worker.js"), 4500)`)},
 		"shared worker":     {body: script(`setTimeout(() => { const w = new SharedWorker("data:text/javascript," + encodeURIComponent("onconnect = e => { if (self.seen) e.ports[0].postMessage(1); self.seen = 1 }"), {extendedLifetime: true}); w.port.onmessage = () => note("shared") }, 1000)`)},
 	} {

@@ -30,6 +30,10 @@ func TestLateNoindexIsSeen(t *testing.T) {
 		"idle callback":                  script(`requestIdleCallback(noindex)`),
 		"observer":                       `<p id=p>x</p>` + script(`new IntersectionObserver(() => import("/noindex.js")).observe(p)`),
 		"storage and crypto":             script(`indexedDB.open("a").onsuccess = () => crypto.subtle.digest("SHA-256", new Uint8Array(9)).then(noindex)`),
+		"slow job":                       script(`crypto.subtle.importKey("raw", new Uint8Array(9), "PBKDF2", false, ["deriveBits"]).then(key => crypto.subtle.deriveBits({name: "PBKDF2", hash: "SHA-512", salt: new Uint8Array(9), iterations: 1.5e6}, key, 512)).then(noindex)`),
+		"endless jobs":                   script(`(function list() { caches.keys().then(list) })(); setTimeout(noindex, 2000)`),
+		"many transactions":              script(`const r = indexedDB.open("a"); r.onupgradeneeded = () => r.result.createObjectStore("s"); let left = 15; r.onsuccess = function write() { const t = r.result.transaction("s", "readwrite"); t.objectStore("s").put(1, 1); t.oncomplete = left-- ? write : noindex }`),
+		"rejected job":                   script(`onunhandledrejection = noindex; WebAssembly.compile(new Uint8Array(9))`),
 		"late storage":                   script(`setTimeout(() => { let late; setTimeout(() => late = true, 2500); indexedDB.open("a").onsuccess = () => late || noindex() }, 1500)`),
 		"late frame, or else a redirect": script(`setTimeout(() => { const t = setTimeout(() => location = "/old-browser", 2500); requestAnimationFrame(() => { clearTimeout(t); noindex() }) }, 1500)`),
 		"CSS animation":                  fading(".2s") + `<p onanimationend=noindex()>x</p>`,
@@ -99,6 +103,13 @@ func TestSlowLoadDoesNotTripThePagesTimeouts(t *testing.T) {
 	web.delay = 600 * time.Millisecond
 	rendering := mustRender(t, web.job(script(`fetch("/data.json", {signal: AbortSignal.timeout(300)}).then(noindex)`)))
 	assert.Contains(t, string(rendering.HTML), noindex)
+}
+
+func TestAPageWhoseJobNeverEndsHasNotSettled(t *testing.T) {
+	t.Parallel()
+	b := ownBrowser(t, Options{Timeout: (minRounds + 2) * patience})
+	_, err := b.Render(t.Context(), serving(nil).job(script(`WebAssembly.instantiateStreaming(new Promise(() => {})).then(noindex)`)))
+	assert.ErrorIs(t, err, ErrTimeout)
 }
 
 func TestPollingEnds(t *testing.T) {

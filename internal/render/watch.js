@@ -1,26 +1,36 @@
 // Notes whether the page depends on frames or on real time, and which withheld requests it waits for.
 // __botaudit.report() gives the result, as a pageReport.
 (() => {
-  if (window !== top) return;
-  const maxFramesAtOnce = 4;
-  let needsFrames = false, needsTime = false, callbacksWait = false, submitsTo = "";
-  const awaited = new Set();
-
-  // watch calls notice before each call of a method, or each use of a property.
-  function watch(owner, names, notice) {
-    const wrap = (native) => new Proxy(native, {
-      apply(native, self, args) {
-        notice(self, args);
-        return Reflect.apply(native, self, args);
-      },
-    });
+  // intercept sends each call of a method, or each use of a property, through apply.
+  function intercept(owner, names, apply) {
     for (const name of names) {
       const property = owner && Object.getOwnPropertyDescriptor(owner, name);
       if (!property) continue;
       const part = property.value ? "value" : property.set ? "set" : "get";
-      Object.defineProperty(owner, name, { [part]: wrap(property[part]) });
+      Object.defineProperty(owner, name, { [part]: new Proxy(property[part], { apply }) });
     }
   }
+  // watch calls notice before each of them.
+  const watch = (owner, names, notice) => intercept(owner, names, (native, self, args) => {
+    notice(self, args);
+    return Reflect.apply(native, self, args);
+  });
+
+  // These write in the background, so a write could arrive after the tab has been cleared.
+  function noteWrite() {
+    try {
+      top.__botaudit.noteWrite();
+    } catch {} // a frame of another origin, whose tab is not reused anyway
+  }
+  for (const store of ["IDBFactory", "CacheStorage", "StorageBucketManager"]) watch(window[store]?.prototype, ["open"], noteWrite);
+  watch(window.FileSystemDirectoryHandle?.prototype, ["getFileHandle", "getDirectoryHandle"], noteWrite);
+  watch(window.CookieStore?.prototype, ["set"], noteWrite);
+  watch(window, ["webkitRequestFileSystem"], noteWrite);
+
+  if (window !== top) return;
+  const maxFramesAtOnce = 4;
+  let needsFrames = false, needsTime = false, writesLate = false, callbacksWait = false, submitsTo = "";
+  const awaited = new Set();
 
   const requestFrame = requestAnimationFrame.bind(window), elapsed = performance.now.bind(performance);
   const find = document.querySelector.bind(document), NativePromise = Promise;
@@ -57,15 +67,43 @@
   watch(EventTarget.prototype, ["addEventListener"], (_, [type]) => { needsFrames ||= frameEvents.test(type); });
 
   // These work on other threads, for which the virtual clock does not wait.
-  const noteTime = () => { needsTime = true; };
-  watch(window, ["indexedDB", "caches", "cookieStore", "createImageBitmap"], noteTime);
+  function noteTime() {
+    if (!needsTime) trackInterfaces(); // which most pages are spared
+    needsTime = true;
+  }
+  watch(window, ["indexedDB", "caches", "cookieStore"], noteTime);
   watch(Navigator.prototype, ["storage", "locks", "permissions", "serviceWorker", "mediaDevices", "geolocation", "getBattery"], noteTime);
   watch(Crypto.prototype, ["subtle"], noteTime);
-  watch(window.WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"], noteTime);
-  watch(Blob.prototype, ["text", "arrayBuffer", "bytes", "stream"], noteTime);
+  watch(Blob.prototype, ["stream"], noteTime);
   watch(FileReader.prototype, ["readAsText", "readAsArrayBuffer", "readAsDataURL"], noteTime);
   watch(HTMLCanvasElement.prototype, ["toBlob"], noteTime);
   watch(WebSocket.prototype, ["onclose", "onerror"], noteTime);
+
+  // Where such work says when it has ended, the page is not left before then, however busy the machine is.
+  const jobs = new Set(), listen = EventTarget.prototype.addEventListener;
+  let lastJob = 0;
+  function trackJob(native, self, args) {
+    const result = Reflect.apply(native, self, args);
+    if (!(result instanceof NativePromise || result instanceof EventTarget)) return result;
+    noteTime();
+    const job = ++lastJob, end = () => jobs.delete(job);
+    jobs.add(job);
+    if (result instanceof NativePromise) return result.finally(end);
+    const endings = result instanceof IDBTransaction ? ["complete", "abort"] : ["success", "error", "blocked"];
+    for (const type of endings) listen.call(result, type, end);
+    return result;
+  }
+  intercept(window, ["createImageBitmap"], trackJob);
+  intercept(window.WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"], trackJob);
+  intercept(Blob.prototype, ["text", "arrayBuffer", "bytes"], trackJob);
+  function trackInterfaces() {
+    for (const name of ["IDBFactory", "CacheStorage", "Cache", "CookieStore", "StorageManager", "FileSystemDirectoryHandle", "FileSystemFileHandle", "SubtleCrypto"]) {
+      const methods = window[name]?.prototype ?? {};
+      intercept(methods, Object.keys(methods), trackJob);
+    }
+    intercept(IDBDatabase.prototype, ["transaction"], trackJob);
+    intercept(window.LockManager?.prototype, ["query"], trackJob);
+  }
 
   function noteAnswer(answer) {
     const [mark, method] = answer.statusText.split(" ");
@@ -112,6 +150,7 @@
 
   const resources = performance.getEntriesByType.bind(performance, "resource");
   Object.defineProperty(window, "__botaudit", { value: Object.freeze({
+    noteWrite() { writesLate = true; },
     async frames() {
       advanceAnimations();
       let left = maxFramesAtOnce;
@@ -122,7 +161,8 @@
     },
     report() {
       needsFrames ||= animations().length > 0 || find(frameMarkup) !== null;
-      const report = { needsFrames, needsTime, submitsTo, awaited: [...awaited] };
+      const [oldestJob] = jobs;
+      const report = { needsFrames, needsTime, oldestJob, writesLate, submitsTo, awaited: [...awaited] };
       if (awaited.size) report.files = resources().map((file) => file.name);
       return report;
     },
