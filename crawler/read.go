@@ -116,7 +116,7 @@ func (c *crawler) readContent(ctx context.Context, work *workspace, r pageReques
 		templates.Long = templates.Long || r.isLong
 		page.Fingerprint, page.Template, page.Appearance = html.Fingerprint(), html.Template(r.url, templates), html.Appearance()
 		if r.isLong {
-			page.Appearance = html.StartAppearance(got.header)
+			page.Appearance = html.StartAppearance(r.url, got.header)
 		}
 	}
 }

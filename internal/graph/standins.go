@@ -135,8 +135,9 @@ func (s *Survey) crowdsOut(group *Lookalikes, answers iter.Seq[Answer], bot int)
 		return group.appearance == site.SaysUnavailable || group.saysClosed() && group.appearance != site.Empty && isCommon
 	}
 	if atStart && others <= 0 {
-		// No wording tells a business card from a notice, but a sitemap can.
-		isMessage := group.saysClosed() && !group.isLogin() || everywhere && group.appearance != site.Ordinary && !s.listsOnlyStart(bot)
+		// Wording cannot always tell a business card from a notice, but a sitemap can.
+		isDoubtful := group.appearance != site.Ordinary || s.hidesSitemap()
+		isMessage := group.saysClosed() && !group.isLogin() || everywhere && isDoubtful && !s.listsOnlyStart(bot)
 		if isMessage || isOnePage && s.havePaths(answers, minPathsLikeStart+1) {
 			return true
 		}
@@ -148,6 +149,16 @@ func (s *Survey) crowdsOut(group *Lookalikes, answers iter.Seq[Answer], bot int)
 		return size > 2*(others+1)
 	}
 	return size >= overwhelming*others && (everywhere || s.havePaths(answers, minLookalikes))
+}
+
+// hidesSitemap reports whether something else answered for a sitemap that robots.txt or the user names.
+func (s *Survey) hidesSitemap() bool {
+	for sitemap := range s.Sitemaps() {
+		if !sitemap.Guessed && sitemap.Problem == site.SitemapUnrecognized {
+			return true
+		}
+	}
+	return false
 }
 
 // listsOnlyStart reports whether the site's sitemaps say that the start page is its only page.
